@@ -31,9 +31,9 @@ const results = await Promise.all([
   build({
     ...node,
     entryPoints: {
-      server: "server/src/lsp/main.ts",
-      cli: "server/src/cli/main.ts",
-      "import-worker": "server/src/io/import-worker.ts",
+      server: "server/src/shells/lsp/main.ts",
+      cli: "server/src/shells/cli/main.ts",
+      "import-worker": "server/src/shells/io/import-worker.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
   }),

@@ -9,7 +9,7 @@ const forbid = (files, regex, message, ignores = []) => ({
   rules: { "no-restricted-imports": ["error", { patterns: [{ regex, message }] }] },
 });
 
-const SHELLS = ["server/src/lsp/**", "server/src/cli/**", "server/src/io/**"];
+const SHELLS = ["server/src/shells/lsp/**", "server/src/shells/cli/**", "server/src/shells/io/**"];
 
 export default defineConfig(
   { ignores: ["dist", ".vscode-test", "test/output"] },

@@ -7,7 +7,7 @@ import { compress } from "snappyjs";
 import { expect, onTestFinished, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver/node";
 import { ZipFile } from "yazl";
-import { importLog } from "../server/src/io/import-log";
+import { importLog } from "../server/src/shells/io/import-log";
 import { SETTINGS } from "../shared/src/settings";
 import { codesIn, joinsIn } from "./support/analysis";
 import { cli, scratchFolder } from "./support/cli";

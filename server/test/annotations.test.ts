@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { joinsIn, twoTablePlan } from "../../test/support/analysis";
-import { analyze } from "../src/analysis";
-import { DEFAULT_OPTIONS } from "../src/options";
+import { analyze } from "../src/report/analysis";
+import { DEFAULT_OPTIONS } from "../src/infer/options";
 
 const PLAN = twoTablePlan();
 const RATIO = "spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin";

@@ -3,18 +3,18 @@ import { describe, expect, test } from "vitest";
 import { codesIn, twoTablePlan } from "../../test/support/analysis";
 import { LOSSY, REVERSIBLE } from "../../test/support/pastes";
 import { captured, example, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze } from "../src/analysis";
-import { explainAnnotation } from "../src/explain/annotation";
-import { explainNode } from "../src/explain/node";
-import { runsOf, toMarkdown } from "../src/explain/render";
-import { actionsFor } from "../src/fixes/actions";
-import { hintFixes } from "../src/fixes/hint-fixes";
-import { MAX_DEPTH, MAX_FILE_SIZE, MAX_JOINS } from "../src/limits";
-import { definitionsAt } from "../src/navigate/definition";
-import { foldsOf } from "../src/navigate/extents";
-import { outlineOf } from "../src/navigate/outline";
-import { cleanText } from "../src/fixes/format";
-import { detailsOf, pictureOf } from "../src/picture/picture";
+import { analyze } from "../src/report/analysis";
+import { explainAnnotation } from "../src/present/explain/annotation";
+import { explainNode } from "../src/present/explain/node";
+import { runsOf, toMarkdown } from "../src/present/explain/render";
+import { actionsFor } from "../src/edit/actions";
+import { hintFixes } from "../src/edit/hint-fixes";
+import { MAX_DEPTH, MAX_FILE_SIZE, MAX_JOINS } from "../src/read/limits";
+import { definitionsAt } from "../src/present/navigate/definition";
+import { foldsOf } from "../src/present/navigate/extents";
+import { outlineOf } from "../src/present/navigate/outline";
+import { cleanText } from "../src/edit/format";
+import { detailsOf, pictureOf } from "../src/present/picture/picture";
 
 /** Runs everything that reads the text, and checks that each range lies in it. */
 function exercise(text) {

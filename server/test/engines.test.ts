@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { joinsIn, twoTablePlan } from "../../test/support/analysis";
-import { assumptionsOf } from "../src/words/assumptions";
+import { assumptionsOf } from "../src/present/words/assumptions";
 
 test.each([
   ["*SortMergeJoin [a#1], [b#2], FullOuter", "sort-merge", "FullOuter", null],

@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { codesIn, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture } from "../../test/support/recorded";
 import { findingsIn, SCENARIOS } from "../../test/support/scenarios";
-import { analyze } from "../src/analysis";
-import { explainJoin } from "../src/explain/join";
-import { toMarkdown } from "../src/explain/render";
-import { HEADLINES } from "../src/findings/model";
-import { actionsFor } from "../src/fixes/actions";
+import { analyze } from "../src/report/analysis";
+import { explainJoin } from "../src/present/explain/join";
+import { toMarkdown } from "../src/present/explain/render";
+import { HEADLINES } from "../src/advise/model";
+import { actionsFor } from "../src/edit/actions";
 import { applyEdits } from "../src/text/span";
 
 const hoverOn = (text) => toMarkdown(explainJoin(joinsIn(text)[0]));

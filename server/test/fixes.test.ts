@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { gist, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { RECORDED, versionAndSettings } from "../../test/support/recorded";
-import { analyze } from "../src/analysis";
-import { actionsFor } from "../src/fixes/actions";
-import { hintFixes } from "../src/fixes/hint-fixes";
+import { analyze } from "../src/report/analysis";
+import { actionsFor } from "../src/edit/actions";
+import { hintFixes } from "../src/edit/hint-fixes";
 import { applyEdits } from "../src/text/span";
 
 const PLAN = twoTablePlan();

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze } from "../src/analysis";
-import { parse } from "../src/plan/parse";
-import { readStatistics } from "../src/plan/statistics";
+import { analyze } from "../src/report/analysis";
+import { parse } from "../src/read/plan/parse";
+import { readStatistics } from "../src/read/plan/statistics";
 
 const sections = (text) =>
   parse(text).plans.map(({ nodes }) => nodes.filter(({ name }) => name.endsWith("Join")).map(({ section }) => section));

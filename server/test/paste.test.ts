@@ -2,11 +2,11 @@ import { describe, expect, test } from "vitest";
 import { gist, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { LOSSY, REVERSIBLE } from "../../test/support/pastes";
 import { example, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze } from "../src/analysis";
-import { locate } from "../src/navigate/locate";
-import { hintFixes } from "../src/fixes/hint-fixes";
-import { cleanText } from "../src/fixes/format";
-import { unwrap } from "../src/paste/unwrap";
+import { analyze } from "../src/report/analysis";
+import { locate } from "../src/present/navigate/locate";
+import { hintFixes } from "../src/edit/hint-fixes";
+import { cleanText } from "../src/edit/format";
+import { unwrap } from "../src/read/paste/unwrap";
 import { applyEdits } from "../src/text/span";
 
 const SAMPLES = RECORDED.filter(({ name }, index) => index % 9 === 0 || /3.5.3.*(subquery|chain)/.test(name)).flatMap(

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture } from "../../test/support/recorded";
-import { analyze } from "../src/analysis";
-import { MAX_CARDS } from "../src/limits";
-import { chartsOf } from "../src/picture/charts";
-import { pictureOf } from "../src/picture/picture";
-import { cardFor } from "../src/picture/shown";
+import { analyze } from "../src/report/analysis";
+import { MAX_CARDS } from "../src/read/limits";
+import { chartsOf } from "../src/present/picture/charts";
+import { pictureOf } from "../src/present/picture/picture";
+import { cardFor } from "../src/present/picture/shown";
 
 const draw = (text, withPlumbing = false) => pictureOf(analyze(text), { plan: 0, withPlumbing }, () => 1);
 const titleOf = (card) => card?.lines[0].text;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { joinsIn } from "../../test/support/analysis";
 import { captured, RECORDED, stageLine, versionAndSettings, withQuery } from "../../test/support/recorded";
-import { whatIfOutcomes } from "../src/verdict/predict";
+import { whatIfOutcomes } from "../src/infer/verdict/predict";
 
 const SIDES = ["left", "right"];
 const stageOf = (side) => (side.kind === "stage" ? side.stage.id : null);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { example } from "../../test/support/recorded";
-import { assumptionsOf } from "../src/words/assumptions";
+import { assumptionsOf } from "../src/present/words/assumptions";
 
 const QUERY = "SELECT * FROM orders o JOIN customers c ON o.id = c.id;\n";
 const THRESHOLD = "SET spark.sql.autoBroadcastJoinThreshold=10m;\n";

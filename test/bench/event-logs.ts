@@ -3,7 +3,7 @@ import { appendFileSync, createReadStream, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { importLog } from "../../server/src/io/import-log";
+import { importLog } from "../../server/src/shells/io/import-log";
 import { EVENT_LOG, TASK_EVENT, toLines } from "../support/event-log";
 import { race, report } from "./measure";
 

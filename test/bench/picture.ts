@@ -1,6 +1,6 @@
 // The picture's page alone, in Chromium, with every operator shown.
-import { analyze } from "../../server/src/analysis";
-import { pictureOf } from "../../server/src/picture/picture";
+import { analyze } from "../../server/src/report/analysis";
+import { pictureOf } from "../../server/src/present/picture/picture";
 import { launchChromium } from "../support/chromium";
 import { fixture } from "../support/recorded";
 import { asOnePlan } from "./grow";

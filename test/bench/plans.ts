@@ -1,4 +1,4 @@
-import { analyze } from "../../server/src/analysis";
+import { analyze } from "../../server/src/report/analysis";
 import { positionOf, startServer } from "../support/lsp";
 import { fixture } from "../support/recorded";
 import { asManyPlans, asOnePlan } from "./grow";

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { analyze } from "../../server/src/analysis";
+import { analyze } from "../../server/src/report/analysis";
 import { findingsIn, SCENARIOS } from "../support/scenarios";
 import { BASE_CONF, planFile, sparkVersion, startSpark } from "./session";
 

@@ -1,7 +1,7 @@
 // Applies each offered fix, runs the query again, and compares the join with the promise.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { analyze } from "../../server/src/analysis";
-import { hintFixes } from "../../server/src/fixes/hint-fixes";
+import { analyze } from "../../server/src/report/analysis";
+import { hintFixes } from "../../server/src/edit/hint-fixes";
 import { applyEdits } from "../../server/src/text/span";
 import { gist } from "../support/analysis";
 import { seededQueries } from "./queries";

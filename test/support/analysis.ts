@@ -1,4 +1,4 @@
-import { analyze } from "../../server/src/analysis";
+import { analyze } from "../../server/src/report/analysis";
 
 export const joinsIn = (text, ...rest) => analyze(text, ...rest).plans.flatMap((plan) => plan.joins);
 export const codesIn = (text, ...rest) => analyze(text, ...rest).diagnostics.map(({ code }) => code);

@@ -1,0 +1,166 @@
+// Everything that the file says about each join that ran or will run.
+import {
+  bySide,
+  isBroadcast,
+  SIDES,
+  type BySide,
+  type Choice,
+  type JoinType,
+  type KeyKind,
+  type UserHint,
+} from "../../../../shared/src/joins";
+import type { PlanAnnotations } from "../../read/annotations/ownership";
+import type { Options } from "../options";
+import { argumentsOf } from "../../read/plan/details";
+import type { JoinArguments } from "../../read/plan/join-arguments";
+import { onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
+import { isExchange } from "../../read/plan/operators";
+import type { Statistics } from "../../read/plan/statistics";
+import type { Script } from "../../read/sql/model";
+import { environmentOf, type Environment } from "./environment";
+import { childOn, readInput, type Input } from "./inputs";
+import { Intents, type Intent } from "./intent";
+import { phasesIn, type Phase } from "./phase";
+import { readProposals, type Proposal } from "./proposals";
+import { hiddenByRepartition, type Hidden } from "./repartitions";
+import { Stages } from "./stages";
+import { Subtrees, type Sources } from "./subtrees";
+import { pairTwins } from "./twins";
+
+export interface SideEvidence extends Input {
+  readonly userHint: UserHint | undefined;
+  /** From a cost plan. */
+  readonly estimate: Statistics;
+  readonly sources: Sources;
+  /** Stages below it can change its estimate before it has finished itself. */
+  readonly isReestimated: boolean;
+  /** The planner raised the count of a user's repartition, which hides that stage from the rule. */
+  readonly isHidden: Hidden;
+}
+
+export interface JoinEvidence extends BySide<SideEvidence> {
+  readonly node: PlanNode;
+  readonly args: JoinArguments;
+  readonly type: JoinType | null;
+  readonly keys: KeyKind;
+  readonly choice: Choice;
+  readonly phase: Phase;
+  readonly initial: { readonly node: PlanNode; readonly choice: Choice } | undefined;
+  readonly intent: Intent;
+  readonly environment: Environment;
+  /** The nearest operator above that uses this join's partitioning without a shuffle between them. */
+  readonly reliedOnBy: PlanNode | undefined;
+  /** AQE adopts a plan as a whole, so another join can be why this one did not change. */
+  readonly hasNeighbours: boolean;
+}
+
+export interface PlanEvidence {
+  readonly plan: Plan;
+  readonly annotations: PlanAnnotations;
+  readonly environment: Environment;
+  readonly script: Script | undefined;
+  readonly stages: Stages;
+  readonly subtrees: Subtrees;
+  readonly proposals: readonly Proposal[];
+  readonly joins: readonly JoinEvidence[];
+  /** Joins of an Initial Plan that the Final or Current Plan lacks. */
+  readonly unpaired: readonly PlanNode[];
+}
+
+/** Spark hashes a collated column through `collationkey`, but not an expression over one. */
+function hasCollatedKey({ text, start, end }: Plan, { leftKeys }: JoinArguments): boolean {
+  const isExpression = /^(?!collationkey|cast|coalesce|knownfloat)\w+\(/.test(leftKeys);
+  return isExpression && /collate[ (]/.test(leftKeys + text.slice(start, Math.min(end, start + 100_000)));
+}
+
+function keyKindOf(plan: Plan, node: PlanNode, args: JoinArguments, right: Input): KeyKind {
+  const { strategy } = node.operator;
+  if (strategy === "cartesian" || strategy === "broadcast-nested-loop") {
+    const hasEquality =
+      args.type === "LeftSingle" && (args.leftKeys !== "" || /^\(*\w+#\w+ = \w+#\w+\)(?! OR)/.test(args.condition));
+    return hasEquality ? "equality" : "none";
+  }
+  if (strategy === "sort-merge" && hasCollatedKey(plan, args)) return "unhashable";
+  if (strategy !== "broadcast-hash" || args.type !== "LeftAnti") return "equality";
+  const sent = right.broadcast?.node;
+  const exchange = sent?.operator.kind === "broadcast-stage" ? onlyInputOf(sent) : sent;
+  const isNullAware = /^true\b/.test(args.condition) || (exchange && /\),true\)/.test(argumentsOf(plan, exchange)));
+  return isNullAware ? "null-aware" : "equality";
+}
+
+function reliantAbove(join: PlanNode): PlanNode | undefined {
+  for (let node = join; node.parent && node.edge === "input"; node = node.parent) {
+    const { kind, strategy } = node.parent.operator;
+    if (isExchange(node.parent.operator) || kind === "union") break;
+    // An aggregate right under a shuffle is the partial half, which takes its rows as they come.
+    const isFinalAggregate = kind === "aggregate" && node.operator.kind === "aggregate";
+    if (kind === "window" || isFinalAggregate || (kind === "join" && !isBroadcast(strategy))) return node.parent;
+    if (kind === "join") break;
+  }
+  return undefined;
+}
+
+export function gatherEvidence(
+  annotations: PlanAnnotations,
+  script: Script | undefined,
+  options: Options,
+): PlanEvidence {
+  const { plan } = annotations;
+  const environment = environmentOf(annotations, options);
+  const stages = new Stages(plan, annotations.stages);
+  const subtrees = new Subtrees(plan);
+  const physical = plan.nodes.filter(({ operator, section }) => operator.kind === "join" && section !== "logical");
+  const live = physical.filter(({ section }) => section !== "initial");
+  const twins = pairTwins(physical, subtrees);
+  const proposals = readProposals(annotations, live);
+  const intents = new Intents(plan, live, subtrees, script, proposals);
+  const phaseOf = phasesIn(plan, environment);
+
+  const joins = live.map((node): JoinEvidence => {
+    const args = subtrees.argumentsOf(node);
+    const intent = intents.of(node, environment.version);
+    const inputs = bySide((side) => readInput(plan, stages, childOn(node, side)));
+    const { left, right } = bySide((side): SideEvidence => {
+      const input = inputs[side];
+      const own =
+        input.stage?.node.operator.kind === "shuffle-stage"
+          ? onlyInputOf(input.stage.node)
+          : (input.stage?.node ?? input.top);
+      return {
+        // Spreading `input` here costs a fifth of the whole analysis.
+        kind: input.kind,
+        top: input.top,
+        stage: input.stage,
+        size: input.size,
+        broadcast: input.broadcast,
+        userHint: environment.settings.hintsDisabled ? undefined : intent.hints[side],
+        estimate: intent.estimates[side],
+        sources: input.top ? subtrees.sourcesOf(input.top) : [undefined],
+        isReestimated: !own || own.operator.kind === "reused-exchange" || subtrees.hasShuffleBelow(own),
+        isHidden: hiddenByRepartition(inputs, side, intent, intents, environment),
+      };
+    });
+    const { strategy } = node.operator;
+    const sent = isBroadcast(strategy) ? SIDES.find((side) => inputs[side].broadcast) : undefined;
+    const twin = twins.initialOf.get(node);
+    return {
+      node,
+      args,
+      type: args.type,
+      keys: keyKindOf(plan, node, args, right),
+      choice: { strategy, buildSide: args.buildSide ?? sent ?? null },
+      phase: phaseOf(node),
+      left,
+      right,
+      initial: twin && {
+        node: twin,
+        choice: { strategy: twin.operator.strategy, buildSide: subtrees.argumentsOf(twin).buildSide },
+      },
+      intent,
+      environment,
+      reliedOnBy: reliantAbove(node),
+      hasNeighbours: live.length > 1,
+    };
+  });
+  return { plan, annotations, environment, script, stages, subtrees, proposals, joins, unpaired: twins.unpaired };
+}

@@ -1,0 +1,99 @@
+// What lies below each node: its tables, and whether anything there is shuffled.
+import { isFiltering } from "../../../../shared/src/joins";
+import { detailText, operatorIdOf } from "../../read/plan/details";
+import { readExchange, reusedIdOf } from "../../read/plan/exchange";
+import { readJoinArguments, type JoinArguments } from "../../read/plan/join-arguments";
+import { inputsOf, type Plan, type PlanNode } from "../../read/plan/model";
+import { isExchange } from "../../read/plan/operators";
+import { readSource, type Source } from "../../read/plan/scans";
+
+/** A side with more tables than this is known only by its first ones. */
+export const MAX_TABLES = 64;
+
+/** The scans whose rows a subtree returns, left to right. Undefined stands for one without a name. */
+export type Sources = readonly (Source | undefined)[];
+
+const NAMELESS: Sources = [undefined];
+
+export class Subtrees {
+  private readonly sources: (Sources | undefined)[];
+  private readonly shuffled: Uint8Array;
+  private readonly joinArguments = new Map<PlanNode, JoinArguments>();
+  private exchanges: Map<number | undefined, PlanNode> | undefined;
+
+  constructor(private readonly plan: Plan) {
+    const { nodes } = plan;
+    this.sources = new Array<undefined>(nodes.length);
+    this.shuffled = new Uint8Array(nodes.length);
+    for (let index = nodes.length - 1; index >= 0; index--) {
+      const { parent, edge, operator } = nodes[index] as PlanNode;
+      const { kind } = operator;
+      const shuffles =
+        kind === "exchange" || kind === "shuffle-stage" || kind === "reused-exchange" || kind === "cache-stage";
+      if (parent && edge === "input" && (shuffles || this.shuffled[index])) this.shuffled[parent.index] = 1;
+    }
+  }
+
+  /** Whether a stage below `node` can give AQE a new estimate of it. */
+  hasShuffleBelow(node: PlanNode): boolean {
+    return this.shuffled[node.index] === 1;
+  }
+
+  argumentsOf(join: PlanNode): JoinArguments {
+    let found = this.joinArguments.get(join);
+    if (!found) this.joinArguments.set(join, (found = readJoinArguments(this.plan, join)));
+    return found;
+  }
+
+  /** Iterative, since reuse can chain subtrees far deeper than any tree is nested. */
+  sourcesOf(root: PlanNode): Sources {
+    const pending: [node: PlanNode, feeders?: readonly PlanNode[]][] = [[root]];
+    for (let top; (top = pending.pop());) {
+      const [node, feeders] = top;
+      if (feeders) this.sources[node.index] = this.combine(node, feeders);
+      else if (!this.sources[node.index]) {
+        // Marking it now also ends a cycle of reuse.
+        this.sources[node.index] = NAMELESS;
+        const found = this.feedersOf(node);
+        pending.push([node, found]);
+        for (const feeder of found) pending.push([feeder]);
+      }
+    }
+    return this.sources[root.index] ?? NAMELESS;
+  }
+
+  private combine(node: PlanNode, feeders: readonly PlanNode[]): Sources {
+    const of = (feeder: PlanNode): Sources => this.sources[feeder.index] ?? NAMELESS;
+    if (feeders.length > 1)
+      return feeders
+        .slice(0, MAX_TABLES)
+        .reduce<Sources>((all, feeder) => all.concat(of(feeder)), [])
+        .slice(0, MAX_TABLES);
+    if (feeders[0]) return of(feeders[0]);
+    return node.operator.kind === "scan" ? [readSource(this.plan, node)] : NAMELESS;
+  }
+
+  private feedersOf(node: PlanNode): readonly PlanNode[] {
+    const { kind } = node.operator;
+    if (kind === "scan" || kind === "empty") return [];
+    if (kind === "reused-exchange") return [this.reusedBy(node) ?? []].flat();
+    const type = kind === "join" || kind === "logical-join" ? this.argumentsOf(node).type : null;
+    return type && isFiltering(type) ? inputsOf(node).filter((input) => !input.isLast) : inputsOf(node);
+  }
+
+  /** The exchange that a `ReusedExchange` stands for. */
+  reusedBy(node: PlanNode): PlanNode | undefined {
+    const { plan } = this;
+    const isFormatted = !plan.details.isEmpty;
+    const idOf = (exchange: PlanNode): number | undefined =>
+      isFormatted ? operatorIdOf(plan, exchange) : readExchange(plan, exchange).planId;
+    this.exchanges ??= new Map(
+      plan.nodes
+        .filter(({ operator }) => isExchange(operator))
+        .reverse()
+        .map((exchange) => [idOf(exchange), exchange]),
+    );
+    const id = isFormatted ? reusedIdOf(detailText(plan, node)) : idOf(node);
+    return id === undefined ? undefined : this.exchanges.get(id);
+  }
+}

@@ -1,0 +1,84 @@
+// The lines that a user adds to a `.plan` file. Users keep these files: every form here must keep working.
+import { settingNamed, SETTINGS, type SettingName } from "../../../../shared/src/settings";
+import { parseVersion, type SparkVersion } from "../../../../shared/src/version";
+import { code } from "../../text/quote";
+import { readProposalLine, type ProposalLine } from "./proposal-line";
+import { readStageLine, type StageLine } from "./stage-line";
+
+export interface Assignment {
+  readonly name: SettingName;
+  readonly value: number;
+  /** The value as written. */
+  readonly text: string;
+}
+
+export type Annotation =
+  | { readonly kind: "version"; readonly version: SparkVersion; readonly vendor: string | undefined }
+  | ({ readonly kind: "set" | "what-if" } & Assignment)
+  | ({ readonly kind: "stage" } & StageLine)
+  | ({ readonly kind: "proposed" } & ProposalLine)
+  | Mistake;
+
+export interface Mistake {
+  readonly kind: "mistake";
+  readonly message: string;
+}
+
+const VENDOR_BUILDS = [
+  ["-amzn", "Amazon EMR"],
+  ["-databricks", "Databricks"],
+  ["-dataproc", "Dataproc"],
+] as const;
+
+const mistake = (message: string): Mistake => ({ kind: "mistake", message });
+
+/** Undefined for a setting that no verdict reads. */
+export function readAssignment(key: string, text: string): Assignment | Mistake | undefined {
+  const name = settingNamed(key);
+  if (!name) return undefined;
+  const { kind } = SETTINGS[name];
+  const value = kind.parse(text);
+  return value === undefined
+    ? mistake(`Spark does not accept ${code(text)} for ${code(key)}: it must be ${kind.expected}.`)
+    : { name, value, text };
+}
+
+function readSetting(kind: "set" | "what-if", statement: string): Annotation | undefined {
+  const equals = statement.indexOf("=");
+  const unquoted = (text: string): string => text.trim().replace(/^`(.*)`$/, "$1");
+  const key = unquoted(equals < 0 ? statement : statement.slice(0, equals));
+  const [value = ""] = statement.slice(equals + 1).split(/;|\s--/, 1);
+  const assignment = equals < 0 ? undefined : readAssignment(key, unquoted(value));
+  if (assignment) return "name" in assignment ? { kind, ...assignment } : assignment;
+  if (kind === "set") return undefined;
+  return mistake(equals < 0 ? "Write `-- what if key=value`." : `${code(key)} is not a setting that Joinsight reads.`);
+}
+
+/** Undefined for an ordinary comment. */
+export function readAnnotation(line: string): Annotation | undefined {
+  const [opening = "", word = ""] = /^(?:--\s*)?(spark|set|what if|stage|proposed:)\s+/i.exec(line) ?? [];
+  const rest = line.slice(opening.length).trimEnd();
+  switch (word.toLowerCase()) {
+    case "spark": {
+      if (!/^v?\d\S*$/.test(rest)) return undefined;
+      const version = parseVersion(rest.replace(/^v/, ""));
+      return version
+        ? { kind: "version", version, vendor: VENDOR_BUILDS.find(([suffix]) => rest.includes(suffix))?.[1] }
+        : mistake(`${code(rest)} is not a Spark version such as 3.5.3.`);
+    }
+    case "set":
+      return readSetting("set", rest);
+    case "what if":
+      return /^(spark\.|[\w.]+\s*=)/.test(rest) ? readSetting("what-if", rest) : undefined;
+    case "stage": {
+      const stage = readStageLine(rest);
+      return typeof stage === "string" ? mistake(stage) : stage && { kind: "stage", ...stage };
+    }
+    case "proposed:": {
+      const proposal = readProposalLine(rest);
+      return proposal && { kind: "proposed", ...proposal };
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,90 @@
+// Spark frames lz4 and snappy as its Java libraries do, so the framing is ours and the blocks are the libraries'.
+import { decompressBlock } from "lz4js";
+import { uncompress } from "snappyjs";
+import { ZSTDDecoder } from "zstddec/stream";
+import { MiB } from "../../../../shared/src/setting-values";
+import { ByteReader } from "./byte-reader";
+import { DamagedLog, UnreadableLog, type Bytes } from "./model";
+
+/** Spark writes blocks of 32 KiB unless told otherwise. */
+const LARGEST_BLOCK = 64 * MiB;
+const LZ4 = { magic: "LZ4Block", headerLength: 21, stored: 0x10 };
+const SNAPPY = { magic: "\x82SNAPPY\0", headerLength: 16 };
+/** The zstd decoder reports no error: on damaged input it goes on returning nothing. */
+const MOST_IDLE_STEPS = 100_000;
+
+const damaged = (codec: string): DamagedLog => new DamagedLog(`its ${codec} data is damaged`);
+const opensWith = (bytes: Buffer, magic: string): boolean => bytes.toString("latin1").startsWith(magic);
+
+async function* lz4(reader: ByteReader): Bytes {
+  while ((await reader.peek(1)).length > 0) {
+    const header = await reader.take(LZ4.headerLength);
+    const [packedLength, length] = [header.readUInt32LE(9), header.readUInt32LE(13)];
+    if (!opensWith(header, LZ4.magic) || Math.max(packedLength, length) > LARGEST_BLOCK) throw damaged("lz4");
+    const packed = await reader.take(packedLength);
+    const isStored = (header.readUInt8(8) & 0xf0) === LZ4.stored;
+    const block = isStored ? packed : new Uint8Array(length);
+    if (!isStored && decompressBlock(packed, block, 0, packedLength, 0) !== length) throw damaged("lz4");
+    yield block;
+  }
+}
+
+async function* snappy(reader: ByteReader): Bytes {
+  for (let next; (next = await reader.peek(SNAPPY.magic.length)).length > 0;) {
+    if (opensWith(next, SNAPPY.magic)) {
+      await reader.take(SNAPPY.headerLength);
+      continue;
+    }
+    const length = (await reader.take(4)).readUInt32BE(0);
+    if (length > LARGEST_BLOCK) throw damaged("snappy");
+    const packed = await reader.take(length);
+    try {
+      yield uncompress(packed, LARGEST_BLOCK);
+    } catch {
+      throw damaged("snappy");
+    }
+  }
+}
+
+/** The decoder pulls its input without waiting, so one chunk is always kept ready for it. */
+async function* zstd(reader: ByteReader): Bytes {
+  const decoder = new ZSTDDecoder();
+  await decoder.init();
+  const source = reader.rest()[Symbol.asyncIterator]();
+  let ready: Uint8Array | undefined;
+  let idleSteps = 0;
+  const blocks = decoder.decodeStreaming(
+    (function* () {
+      for (let chunk; (chunk = ready); yield chunk) ready = undefined;
+    })(),
+  );
+  for (;;) {
+    ready ??= (await source.next()).value as Uint8Array | undefined;
+    let block;
+    try {
+      block = blocks.next();
+    } catch {
+      throw new DamagedLog("it is cut off");
+    }
+    if (block.done) return;
+    idleSteps = block.value.length > 0 ? 0 : idleSteps + 1;
+    if (idleSteps > MOST_IDLE_STEPS) throw damaged("zstd");
+    if (block.value.length > 0) yield block.value;
+  }
+}
+
+/** Goes by the first bytes, since a download often loses its extension. `gunzip` is Node's, which a shell hands in. */
+export async function decompressed(bytes: Bytes, gunzip: (bytes: Bytes) => Bytes): Promise<Bytes> {
+  const reader = new ByteReader(bytes);
+  const opening = await reader.peek(8);
+  if (opensWith(opening, "\x28\xb5\x2f\xfd")) return zstd(reader);
+  if (opensWith(opening, LZ4.magic)) return lz4(reader);
+  if (opensWith(opening, SNAPPY.magic)) return snappy(reader);
+  if (opensWith(opening, "\x1f\x8b")) return gunzip(reader.rest());
+  if (opensWith(opening, "ZV\0") || opensWith(opening, "ZV\x01")) {
+    throw new UnreadableLog(
+      "It is compressed with lzf, which Joinsight does not read. Set spark.eventLog.compression.codec to zstd, lz4 or snappy.",
+    );
+  }
+  return reader.rest();
+}

@@ -1,0 +1,69 @@
+// As much of a query as placing a hint needs.
+import type { JoinType } from "../../../../shared/src/joins";
+import type { Span } from "../../text/span";
+import type { DottedName } from "./tokens";
+
+/** `MERGE(a, b)` */
+export interface HintCall extends Span {
+  /** In upper case. */
+  readonly name: string;
+  readonly parameters: readonly DottedName[];
+  readonly comment: HintComment;
+}
+
+export interface HintComment extends Span {
+  readonly calls: HintCall[];
+}
+
+export interface Statement extends Span {
+  /** It writes or defines something, as `INSERT` does. */
+  readonly isCommand: boolean;
+}
+
+export interface Select {
+  /** Undefined for joins in aliased parentheses, which have no `SELECT` to carry a hint. */
+  readonly keywordEnd: number | undefined;
+  readonly comments: readonly HintComment[];
+  readonly statement: Statement;
+  from: From | undefined;
+  readonly relations: Relation[];
+}
+
+/** The `SELECT`s of a query whose rows make up its result. */
+export interface Query {
+  readonly branches: readonly Select[];
+}
+
+/** A table, a CTE or a derived table in a `FROM`. */
+export interface Relation {
+  readonly kind: "relation";
+  readonly select: Select;
+  readonly table: DottedName | undefined;
+  /** The table's own name in lower case, where the text shows it. */
+  readonly tableName: string | undefined;
+  readonly alias: DottedName | undefined;
+  readonly body: Query | undefined;
+  readonly isCte: boolean;
+}
+
+export interface SqlJoin {
+  readonly kind: "join";
+  /** `subquery`: Spark makes this join from an `EXISTS` or `IN`. */
+  readonly type: JoinType | "subquery";
+  readonly left: From;
+  readonly right: From;
+  /** The words, in lower case, of the clauses that can hold its keys. Undefined for a natural join. */
+  readonly keyWords: readonly ReadonlySet<string>[] | undefined;
+}
+
+export type From = Relation | SqlJoin;
+
+export interface Script {
+  /** The text that every span refers to. */
+  readonly text: string;
+  /** That text is the `.sql` file beside the plan, not the plan file. */
+  readonly isNeighbour: boolean;
+  readonly selects: readonly Select[];
+  readonly unions: readonly Query[];
+  readonly joins: readonly SqlJoin[];
+}

@@ -1,0 +1,261 @@
+// A tolerant reading of SQL: it finds each SELECT, its hints and its FROM, and passes over everything else.
+import type { JoinType } from "../../../../shared/src/joins";
+import type { Span } from "../../text/span";
+import { readHintComment } from "./hint-comments";
+import type { From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement } from "./model";
+import { isIdentifier, isSymbol, isWord, readDottedName, tokenize, type Token } from "./tokens";
+
+const SET_OPERATORS = ["UNION", "INTERSECT", "EXCEPT", "MINUS"];
+const CLAUSES = [
+  "WHERE",
+  "GROUP",
+  "HAVING",
+  "ORDER",
+  "SORT",
+  "CLUSTER",
+  "DISTRIBUTE",
+  "LIMIT",
+  "OFFSET",
+  "WINDOW",
+  "QUALIFY",
+];
+const JOIN_WORDS = ["NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "OUTER", "SEMI", "ANTI"];
+const NOT_AN_ALIAS = [...JOIN_WORDS, "JOIN", "ON", "USING", "LATERAL", "PIVOT", "UNPIVOT", "TABLESAMPLE"];
+/** A longer chain is no query that a person wrote, and the walks over it recurse. */
+const MAX_JOINS_IN_FROM = 500;
+
+/** The CTEs in sight, innermost first. */
+interface Ctes {
+  readonly byName: Map<string, Query>;
+  readonly outer: Ctes | undefined;
+}
+
+const cteNamed = (ctes: Ctes | undefined, name: string): Query | undefined =>
+  ctes && (ctes.byName.get(name) ?? cteNamed(ctes.outer, name));
+
+function holdsQuery(token: Token | undefined): boolean {
+  return (
+    token?.kind === "group" &&
+    (isWord(token.items[0], "SELECT", "WITH") ||
+      (holdsQuery(token.items[0]) &&
+        (token.items.length === 1 || isWord(token.items[1], ...SET_OPERATORS, ...CLAUSES))))
+  );
+}
+
+function wordsIn(tokens: readonly Token[], words = new Set<string>()): Set<string> {
+  for (const token of tokens) {
+    if (isIdentifier(token)) words.add(token.value.toLowerCase());
+    else wordsIn(token.items, words);
+  }
+  return words;
+}
+
+function joinTypeOf(words: readonly Token[]): JoinType {
+  const has = (word: string): boolean => words.some((token) => token.value === word);
+  if (has("SEMI") || has("ANTI")) return has("SEMI") ? "LeftSemi" : "LeftAnti";
+  return has("LEFT")
+    ? "LeftOuter"
+    : has("RIGHT")
+      ? "RightOuter"
+      : has("FULL")
+        ? "FullOuter"
+        : has("CROSS")
+          ? "Cross"
+          : "Inner";
+}
+
+export function scanSql(text: string, spans: readonly Span[], isNeighbour = false): Script {
+  const scanner = new Scanner(text);
+  for (const span of spans) scanner.readStatements(tokenize(text, span));
+  return { text, isNeighbour, selects: scanner.selects, unions: scanner.unions, joins: scanner.joins };
+}
+
+class Scanner {
+  readonly selects: Select[] = [];
+  readonly unions: Query[] = [];
+  readonly joins: SqlJoin[] = [];
+  private statement: Statement = { start: 0, end: 0, isCommand: false };
+
+  constructor(private readonly text: string) {}
+
+  readStatements(tokens: readonly Token[]): void {
+    for (let from = 0, to = 0; from < tokens.length; from = ++to) {
+      while (to < tokens.length && !isSymbol(tokens[to], ";")) to++;
+      const own = tokens.slice(from, to);
+      const isCommand = own.some(
+        (token, at) => isWord(token, "INSERT", "CREATE", "REPLACE", "MERGE") && own[at + 1]?.kind === "word",
+      );
+      this.statement = { start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0, isCommand };
+      // A directive belongs to the statement's text, but not to its SQL.
+      this.readQuery(
+        own.filter(({ kind }) => kind !== "directive"),
+        undefined,
+      );
+    }
+  }
+
+  private readQuery(tokens: readonly Token[], outer: Ctes | undefined): Query {
+    const ctes: Ctes = { byName: new Map(), outer };
+    const branches: Select[] = [];
+    // What follows INTERSECT or EXCEPT only filters the rows before it.
+    let contributes = true;
+    for (let at = 0; at < tokens.length; at++) {
+      const token = tokens[at];
+      let found: readonly Select[] = [];
+      if (isWord(token, "WITH")) at = this.readCtes(tokens, at + 1, ctes) - 1;
+      else if (isWord(token, ...SET_OPERATORS)) contributes = isWord(token, "UNION");
+      else if (holdsQuery(token)) found = this.readQuery(token?.items ?? [], ctes).branches;
+      else if (isWord(token, "SELECT")) {
+        const from = at;
+        while (at + 1 < tokens.length && !this.endsSelect(tokens, at + 1)) at++;
+        found = [this.readSelect(tokens.slice(from, at + 1), ctes)];
+      }
+      if (contributes) for (const select of found) branches.push(select);
+    }
+    if (branches.length > 1) this.unions.push({ branches });
+    return { branches };
+  }
+
+  private endsSelect(tokens: readonly Token[], at: number): boolean {
+    const isColumn = isSymbol(tokens[at - 1], ".") || (isSymbol(tokens[at - 1], "*") && isWord(tokens[at], "EXCEPT"));
+    // A join after `|>` stands above this SELECT, out of its hints' reach.
+    const isPipe = isSymbol(tokens[at], "|") && isSymbol(tokens[at + 1], ">");
+    return isPipe || (!isColumn && isWord(tokens[at], "SELECT", ...SET_OPERATORS));
+  }
+
+  /** Returns the index after the last definition. */
+  private readCtes(tokens: readonly Token[], from: number, ctes: Ctes): number {
+    let at = isWord(tokens[from], "RECURSIVE") ? from + 1 : from;
+    for (let name = tokens[at]; name && isIdentifier(name); name = tokens[++at]) {
+      const distance = [1, 2, 3].find((ahead) => holdsQuery(tokens[at + ahead]));
+      if (!distance) break;
+      at += distance;
+      ctes.byName.set(name.value.toLowerCase(), this.readQuery(tokens[at]?.items ?? [], ctes));
+      if (!isSymbol(tokens[++at], ",")) break;
+    }
+    return at;
+  }
+
+  private readSelect(tokens: readonly Token[], ctes: Ctes): Select {
+    const comments: HintComment[] = [];
+    for (let at = 1; tokens[at]?.kind === "hint"; at++) comments.push(readHintComment(this.text, tokens[at] as Token));
+    const select = this.addSelect(tokens[0]?.end, comments);
+    const isKeyword = (at: number, ...words: string[]): boolean =>
+      isWord(tokens[at], ...words) && !isSymbol(tokens[at - 1], ".");
+    const from = tokens.findIndex((_, at) => isKeyword(at, "FROM") && !isWord(tokens[at - 1], "DISTINCT"));
+    const clause = tokens.findIndex((_, at) => from >= 0 && at > from + 1 && isKeyword(at, ...CLAUSES));
+    const tail = clause < 0 ? [] : tokens.slice(clause);
+    if (from >= 0)
+      select.from = this.readFrom(tokens.slice(from + 1, clause < 0 ? undefined : clause), select, ctes, wordsIn(tail));
+    this.readSubqueries([...tokens.slice(0, from < 0 ? undefined : from), ...tail], select, ctes);
+    return select;
+  }
+
+  private addSelect(keywordEnd: number | undefined, comments: readonly HintComment[]): Select {
+    const select: Select = { keywordEnd, comments, statement: this.statement, from: undefined, relations: [] };
+    this.selects.push(select);
+    return select;
+  }
+
+  private readSubqueries(tokens: readonly Token[], select: Select, ctes: Ctes): void {
+    tokens.forEach((token, at) => {
+      if (!holdsQuery(token)) return this.readSubqueries(token.items, select, ctes);
+      const body = this.readQuery(token.items, ctes);
+      if (!select.from || !isWord(tokens[at - 1], "EXISTS", "IN")) return;
+      const nameless = (inside: Query | undefined): Relation => ({
+        kind: "relation",
+        select,
+        table: undefined,
+        tableName: undefined,
+        alias: undefined,
+        body: inside,
+        isCte: false,
+      });
+      this.joins.push({
+        kind: "join",
+        type: "subquery",
+        left: nameless(undefined),
+        right: nameless(body),
+        keyWords: [wordsIn(tokens.slice(Math.max(0, at - 3), at + 1))],
+      });
+    });
+  }
+
+  private readFrom(
+    tokens: readonly Token[],
+    select: Select,
+    ctes: Ctes,
+    whereWords: ReadonlySet<string>,
+  ): From | undefined {
+    const made: SqlJoin[] = [];
+    const lateral = new Set<From>();
+    const join = (left: From | undefined, right: From, type: JoinType, keyWords: SqlJoin["keyWords"]): From => {
+      if (!left) return right;
+      made.push({ kind: "join", type, left, right, keyWords });
+      return made.at(-1) as SqlJoin;
+    };
+    // A comma binds less tightly than JOIN only under ANSI rules, which are off by default.
+    let tree: From | undefined;
+    let words: readonly Token[] = [];
+    for (let from = 0, to = 0; from < tokens.length && made.length < MAX_JOINS_IN_FROM; from = ++to) {
+      let inLateralView = false;
+      while (to < tokens.length && !isWord(tokens[to], "JOIN") && (inLateralView || !isSymbol(tokens[to], ","))) {
+        inLateralView ||= isWord(tokens[to], "VIEW");
+        to++;
+      }
+      let end = to;
+      while (end > from + 1 && isWord(tokens[end - 1], ...JOIN_WORDS)) end--;
+      const piece = tokens.slice(from, end);
+      const on = piece.findIndex((token) => isWord(token, "ON", "USING"));
+      const condition = on < 0 ? [] : piece.slice(on);
+      const keyWords = words.some((token) => token.value === "NATURAL") ? undefined : [wordsIn(condition), whereWords];
+      tree = join(
+        tree,
+        this.readRelation(on < 0 ? piece : piece.slice(0, on), select, ctes, whereWords),
+        joinTypeOf(words),
+        keyWords,
+      );
+      // Spark plans a lateral join as a subquery, and drops the hints on its sides.
+      if (isWord(piece[0], "LATERAL")) lateral.add(tree);
+      this.readSubqueries(condition, select, ctes);
+      words = tokens.slice(end, to);
+    }
+    for (const found of made) if (!lateral.has(found)) this.joins.push(found);
+    return tree;
+  }
+
+  private readRelation(piece: readonly Token[], select: Select, ctes: Ctes, whereWords: ReadonlySet<string>): From {
+    const tokens = isWord(piece[0], "LATERAL") ? piece.slice(1) : piece;
+    const name = readDottedName(tokens, 0);
+    const isFunction = name !== undefined && tokens[name.next]?.kind === "group";
+    const table = isFunction ? undefined : name;
+    const alias = this.readAlias(tokens, name ? name.next + Number(isFunction) : 1);
+    const first = tokens[0];
+    let body = table?.parts.length === 1 ? cteNamed(ctes, table.parts[0] ?? "") : undefined;
+    const isCte = body !== undefined;
+    if (holdsQuery(first)) body = this.readQuery(first?.items ?? [], ctes);
+    else if (first?.kind === "group") {
+      // An alias hides the joins in the parentheses from the hints of this SELECT.
+      const hidden = this.addSelect(undefined, []);
+      hidden.from = this.readFrom(first.items, alias ? hidden : select, ctes, whereWords);
+      if (hidden.from && !alias) return hidden.from;
+      body = { branches: [hidden] };
+    }
+    const tableName =
+      table &&
+      (table.parts.at(-1) ??
+        /(?:ref|source)\(.*['"](\w+)['"]\s*\)/.exec(first?.value.slice(0, 500) ?? "")?.[1]?.toLowerCase());
+    const relation: Relation = { kind: "relation", select, table, tableName, alias, body, isCte };
+    select.relations.push(relation);
+    return relation;
+  }
+
+  private readAlias(tokens: readonly Token[], from: number): Relation["alias"] {
+    let at = from;
+    if (isWord(tokens[at], "FOR")) at++;
+    if (isWord(tokens[at + 1], "AS") && isWord(tokens[at + 2], "OF")) at += 4;
+    if (isWord(tokens[at], "TABLESAMPLE")) at += isWord(tokens[at + 2], "REPEATABLE") ? 4 : 2;
+    if (isWord(tokens[at], "AS")) return readDottedName(tokens, at + 1);
+    return isWord(tokens[at], ...NOT_AN_ALIAS) ? undefined : readDottedName(tokens, at);
+  }
+}

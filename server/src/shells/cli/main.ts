@@ -1,0 +1,53 @@
+import { version } from "../../../../package.json";
+import { captureCommand } from "./capture-command";
+import { complain, COULD_NOT_RUN, messageOf, OK, UsageError } from "./exit";
+import { explainCommand } from "./explain-command";
+import { importCommand } from "./import-command";
+
+const HELP = `Why did Spark pick this join, and what do I change?
+
+Usage:
+  joinsight explain [--format text|json|markdown] [--fail-on SEVERITY] FILE...
+      Explains each join in files of Spark plan text. - reads standard input.
+      SEVERITY is error, warning, information or hint.
+  joinsight import EVENT_LOG --out DIR
+      Writes one .plan file for each query with a join, and overwrites nothing.
+      EVENT_LOG is a file, a rolling log's folder or the History Server's zip.
+  joinsight capture [--language python|scala]
+      Prints a function that turns a DataFrame into a .plan file with every fact.
+  joinsight --help | --version
+
+Exit status: 0 when it ran; 1 when a file held no plan or --fail-on was reached;
+2 for a wrong call, an unreadable file or input past a limit.
+`;
+
+const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number> | number>([
+  ["explain", explainCommand],
+  ["import", importCommand],
+  ["capture", captureCommand],
+]);
+
+async function run(args: string[]): Promise<number> {
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  const answer =
+    flags.includes("--help") || flags.includes("-h") ? HELP : flags.includes("--version") ? `${version}\n` : undefined;
+  if (answer) {
+    process.stdout.write(answer);
+    return OK;
+  }
+  const command = COMMANDS.get(args[0]);
+  if (!command) throw new UsageError(args[0] === undefined ? "Name a command." : `There is no command "${args[0]}".`);
+  return command(args.slice(1));
+}
+
+// A reader such as `head` may leave early. The exit status still has to say what was found.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => error.code === "EPIPE" || process.exit(COULD_NOT_RUN));
+
+run(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error: NodeJS.ErrnoException) => {
+    const isUsage = error instanceof UsageError || error.code?.startsWith("ERR_PARSE_ARGS");
+    complain(messageOf(error) + (isUsage ? " See joinsight --help." : ""));
+    process.exitCode = COULD_NOT_RUN;
+  },
+);

@@ -1,0 +1,74 @@
+// The files of an event log: one file, a folder, or the History Server's zip.
+import { createReadStream } from "node:fs";
+import { open, readdir, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
+import { MiB } from "../../../../shared/src/setting-values";
+import { logOfPart } from "../../read/eventlog/layout";
+import { UnreadableLog, type Bytes } from "../../read/eventlog/model";
+
+export interface LogFile {
+  readonly size: number;
+  readonly open: () => Bytes | Promise<Bytes>;
+}
+
+export interface LogFiles {
+  /** By path, with `/`. */
+  readonly files: ReadonlyMap<string, LogFile>;
+  readonly close?: () => void;
+}
+
+const onDisk = (path: string, size: number): LogFile => ({
+  size,
+  open: () => createReadStream(path, { highWaterMark: MiB / 2 }),
+});
+
+async function inFolder(folder: string, names: readonly string[]): Promise<LogFiles> {
+  const files = new Map<string, LogFile>();
+  for (const name of names) {
+    // A link may lead nowhere, and Spark deletes old parts as it goes.
+    const found = await stat(join(folder, name)).catch(() => undefined);
+    if (found?.isFile()) files.set(name.replaceAll("\\", "/"), onDisk(join(folder, name), found.size));
+  }
+  return { files };
+}
+
+async function inZip(path: string): Promise<LogFiles> {
+  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
+  const files = new Map<string, LogFile>();
+  const read = promisify<Entry, Bytes>(zip.openReadStream.bind(zip));
+  zip.on(
+    "entry",
+    (entry: Entry) =>
+      entry.fileName.endsWith("/") ||
+      files.set(entry.fileName, { size: entry.uncompressedSize, open: () => read(entry) }),
+  );
+  await new Promise((resolve, reject) => zip.on("end", resolve).on("error", reject));
+  return { files, close: () => zip.close() };
+}
+
+async function isZip(path: string): Promise<boolean> {
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
+  return buffer.toString("latin1") === "PK\x03\x04";
+}
+
+export async function logFilesAt(path: string): Promise<LogFiles> {
+  const found = await stat(path);
+  if (found.isDirectory()) return inFolder(path, await readdir(path, { recursive: true }));
+  // No file dialog picks both files and folders on every system, so one part stands for its whole log.
+  const log = logOfPart(basename(path));
+  if (log !== undefined) {
+    const siblings = await readdir(dirname(path));
+    return inFolder(
+      dirname(path),
+      siblings.filter((name) => logOfPart(name) === log),
+    );
+  }
+  if (!found.isFile() || !(await isZip(path)))
+    return { files: new Map([[basename(path).replace(/^[._]+/, ""), onDisk(path, found.size)]]) };
+  return inZip(path).catch(() =>
+    Promise.reject(new UnreadableLog("The zip file is damaged or cut off. Download it again.")),
+  );
+}

@@ -1,0 +1,31 @@
+import type { InitializeParams } from "vscode-languageserver/node";
+import type { InitializationOptions } from "../../../../shared/src/protocol";
+
+export interface ClientAbilities {
+  readonly clientCommands: boolean;
+  readonly versionedEdits: boolean;
+  readonly disabledActions: boolean;
+  readonly givesConfiguration: boolean;
+  readonly registersConfiguration: boolean;
+  readonly registersDocuments: boolean;
+  readonly watchesFiles: boolean;
+  readonly refreshesInlayHints: boolean;
+  readonly refreshesLenses: boolean;
+}
+
+export function abilitiesOf({
+  capabilities: { workspace, textDocument },
+  initializationOptions,
+}: Pick<InitializeParams, "capabilities" | "initializationOptions">): ClientAbilities {
+  return {
+    clientCommands: (initializationOptions as InitializationOptions | undefined)?.hasClientCommands === true,
+    versionedEdits: workspace?.workspaceEdit?.documentChanges === true,
+    disabledActions: textDocument?.codeAction?.disabledSupport === true,
+    givesConfiguration: workspace?.configuration === true,
+    registersConfiguration: workspace?.didChangeConfiguration?.dynamicRegistration === true,
+    registersDocuments: textDocument?.synchronization?.dynamicRegistration === true,
+    watchesFiles: workspace?.didChangeWatchedFiles?.dynamicRegistration === true,
+    refreshesInlayHints: workspace?.inlayHint?.refreshSupport === true,
+    refreshesLenses: workspace?.codeLens?.refreshSupport === true,
+  };
+}

@@ -1,0 +1,10 @@
+import type { TextEdit } from "vscode-languageserver/node";
+import { cleanText } from "../../edit/format";
+import { rangeIn, type Snapshot } from "./snapshot";
+
+export function formatting({ document, analysis }: Snapshot): TextEdit[] {
+  const newText = analysis.failure ? analysis.source : cleanText(analysis);
+  return newText === analysis.source
+    ? []
+    : [{ range: rangeIn(document, { start: 0, end: analysis.source.length }), newText }];
+}

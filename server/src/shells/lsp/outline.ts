@@ -1,0 +1,17 @@
+import { SymbolKind, type DocumentSymbol } from "vscode-languageserver/node";
+import { outlineOf, type OutlineEntry } from "../../present/navigate/outline";
+import type { Snapshot } from "./snapshot";
+
+const KINDS = { plan: SymbolKind.Module, section: SymbolKind.Namespace, join: SymbolKind.Operator };
+
+export function outline(snapshot: Snapshot): DocumentSymbol[] {
+  const toSymbol = (entry: OutlineEntry): DocumentSymbol => ({
+    name: entry.title,
+    detail: entry.detail,
+    kind: KINDS[entry.kind],
+    range: snapshot.rangeOf(entry),
+    selectionRange: snapshot.rangeOf(entry.name),
+    children: entry.children.map(toSymbol),
+  });
+  return outlineOf(snapshot.analysis).map(toSymbol);
+}
