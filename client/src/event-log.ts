@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { ProgressLocation, window, type Uri } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { REQUESTS, type LogListing, type ReadLogParams } from "../../shared/src/protocol";
+import type { LogListing, ReadLogParams } from "../../shared/src/protocol";
+import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../shared/src/requests";
 import { formatDuration, inert } from "../../shared/src/wording";
 import { openPlan } from "./open-plan";
 
@@ -15,12 +16,12 @@ function read(client: LanguageClient, params: ReadLogParams): Thenable<LogListin
     { location: ProgressLocation.Notification, title: "Reading the event log", cancellable: true },
     async (progress, token) => {
       let shown = 0;
-      const listener = client.onNotification(REQUESTS.logProgress, ({ percent }: { percent: number }) => {
+      const listener = client.onNotification(LOG_PROGRESS, ({ percent }) => {
         progress.report({ increment: percent - shown });
         shown = percent;
       });
       try {
-        return await client.sendRequest<LogListing>(REQUESTS.readLog, params, token);
+        return await client.sendRequest(READ_LOG, params, token);
       } catch (error) {
         if (!token.isCancellationRequested)
           void window.showErrorMessage(inert(`${basename(params.path)}: ${(error as Error).message}`));
@@ -49,6 +50,6 @@ export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<v
     matchOnDetail: true,
     ignoreFocusOut: true,
   });
-  const text = await client.sendRequest<string | null>(REQUESTS.loggedPlan, { index: picked?.index ?? -1 });
+  const text = await client.sendRequest(LOGGED_PLAN, { index: picked?.index ?? -1 });
   if (text) await openPlan(text);
 }

@@ -21,10 +21,6 @@ export const REQUESTS = {
   captureSnippet: "joinsight/captureSnippet",
   /** `ReadLogParams` → `LogListing` */
   readLog: "joinsight/readLog",
-  /** A notification, `{ percent }`, while `readLog` runs. */
-  logProgress: "joinsight/logProgress",
-  /** `{ index }` into the last listing → the text of a `.plan` file. The server then forgets the listing. */
-  loggedPlan: "joinsight/loggedPlan",
 } as const;
 
 export const CAPTURE_LANGUAGES = ["python", "scala"] as const;

@@ -11,14 +11,8 @@ import {
   type WebviewPanel,
 } from "vscode";
 import type { CodeAction, LanguageClient } from "vscode-languageclient/node";
-import {
-  PICTURE_REQUESTS,
-  type OperatorDetails,
-  type OperatorRef,
-  type Picture,
-  type PictureParams,
-  type Place,
-} from "../../../shared/src/picture";
+import type { OperatorDetails, OperatorRef, PictureParams, Place } from "../../../shared/src/picture";
+import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE } from "../../../shared/src/requests";
 import type { FromPage, ToPage } from "./messages";
 
 type Details = OperatorDetails<CodeAction> | null;
@@ -99,12 +93,12 @@ export class PicturePanel {
   }
 
   private operatorAt({ line, character }: Position): Promise<OperatorRef | null> {
-    return this.client.sendRequest(PICTURE_REQUESTS.operatorAt, { ...this.params, position: { line, character } });
+    return this.client.sendRequest(OPERATOR_AT, { ...this.params, position: { line, character } });
   }
 
   private async details(): Promise<Details> {
     const id = this.selected;
-    return id === undefined ? null : this.client.sendRequest(PICTURE_REQUESTS.details, { ...this.params, id });
+    return id === undefined ? null : this.client.sendRequest(OPERATOR_DETAILS, { ...this.params, id });
   }
 
   private post(message: ToPage): void {
@@ -112,7 +106,7 @@ export class PicturePanel {
   }
 
   private async draw(isNew: boolean): Promise<void> {
-    const picture = await this.client.sendRequest<Picture | null>(PICTURE_REQUESTS.picture, this.params);
+    const picture = await this.client.sendRequest(PICTURE, this.params);
     if (!picture) return;
     this.plan = picture.plan;
     if (![...picture.cards, ...picture.joins.rows].some(({ id }) => id === this.selected))

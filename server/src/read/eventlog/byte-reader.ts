@@ -1,4 +1,4 @@
-import { DamagedLog, type Bytes } from "./model";
+import { cutOff, type Bytes } from "./source";
 
 /** Takes a stream of chunks apart at the places that a block format asks for. */
 export class ByteReader {
@@ -21,7 +21,7 @@ export class ByteReader {
 
   async take(length: number): Promise<Buffer> {
     const taken = await this.peek(length);
-    if (taken.length < length) throw new DamagedLog("it is cut off");
+    if (taken.length < length) throw cutOff();
     this.held = this.held.subarray(length);
     return taken;
   }

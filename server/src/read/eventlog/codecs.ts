@@ -4,7 +4,8 @@ import { uncompress } from "snappyjs";
 import { ZSTDDecoder } from "zstddec/stream";
 import { MiB } from "../../../../shared/src/setting-values";
 import { ByteReader } from "./byte-reader";
-import { DamagedLog, UnreadableLog, type Bytes } from "./model";
+import type { Codec } from "./model";
+import { cutOff, DamagedLog, UnreadableLog, type Bytes, type Gunzip } from "./source";
 
 /** Spark writes blocks of 32 KiB unless told otherwise. */
 const LARGEST_BLOCK = 64 * MiB;
@@ -13,7 +14,7 @@ const SNAPPY = { magic: "\x82SNAPPY\0", headerLength: 16 };
 /** The zstd decoder reports no error: on damaged input it goes on returning nothing. */
 const MOST_IDLE_STEPS = 100_000;
 
-const damaged = (codec: string): DamagedLog => new DamagedLog(`its ${codec} data is damaged`);
+const damaged = (codec: Codec): DamagedLog => new DamagedLog({ kind: "bad-data", codec });
 const opensWith = (bytes: Buffer, magic: string): boolean => bytes.toString("latin1").startsWith(magic);
 
 async function* lz4(reader: ByteReader): Bytes {
@@ -64,7 +65,7 @@ async function* zstd(reader: ByteReader): Bytes {
     try {
       block = blocks.next();
     } catch {
-      throw new DamagedLog("it is cut off");
+      throw cutOff();
     }
     if (block.done) return;
     idleSteps = block.value.length > 0 ? 0 : idleSteps + 1;
@@ -73,18 +74,22 @@ async function* zstd(reader: ByteReader): Bytes {
   }
 }
 
+async function* gzip(reader: ByteReader, gunzip: Gunzip): Bytes {
+  try {
+    yield* gunzip(reader.rest());
+  } catch {
+    throw damaged("gzip");
+  }
+}
+
 /** Goes by the first bytes, since a download often loses its extension. `gunzip` is Node's, which a shell hands in. */
-export async function decompressed(bytes: Bytes, gunzip: (bytes: Bytes) => Bytes): Promise<Bytes> {
+export async function decompressed(bytes: Bytes, gunzip: Gunzip): Promise<Bytes> {
   const reader = new ByteReader(bytes);
   const opening = await reader.peek(8);
   if (opensWith(opening, "\x28\xb5\x2f\xfd")) return zstd(reader);
   if (opensWith(opening, LZ4.magic)) return lz4(reader);
   if (opensWith(opening, SNAPPY.magic)) return snappy(reader);
-  if (opensWith(opening, "\x1f\x8b")) return gunzip(reader.rest());
-  if (opensWith(opening, "ZV\0") || opensWith(opening, "ZV\x01")) {
-    throw new UnreadableLog(
-      "It is compressed with lzf, which Joinsight does not read. Set spark.eventLog.compression.codec to zstd, lz4 or snappy.",
-    );
-  }
+  if (opensWith(opening, "\x1f\x8b")) return gzip(reader, gunzip);
+  if (opensWith(opening, "ZV\0") || opensWith(opening, "ZV\x01")) throw new UnreadableLog("lzf");
   return reader.rest();
 }

@@ -1,17 +1,20 @@
 // Cuts a log into events. Nearly all of a log is task events, which are passed over without being decoded.
 import { MiB } from "../../../../shared/src/setting-values";
-import { DamagedLog, UnreadableLog, type Bytes, type SparkEvent } from "./model";
+import { asObject, type JsonObject } from "./json";
+import type { SkipReason } from "./model";
+import { cutOff, UnreadableLog, type Bytes } from "./source";
 
-const MAX_EVENT_SIZE = 64 * MiB;
+/** An event is held whole while it is parsed, so this bounds the memory that a log takes. */
+export const MAX_EVENT_SIZE = 64 * MiB;
+/** Spark writes the name first, and its longest has about a hundred characters. */
 const NAME_WITHIN = 200;
 const NAME = /^(?:\xEF\xBB\xBF)?\s*\{\s*"Event"\s*:\s*"(?:[\w.$]*[.$])?(\w+)"/;
 const NEWLINE = 10;
 
 export interface EventSink {
   wants(name: string): boolean;
-  accept(name: string, event: SparkEvent): void;
-  /** An event that was too large or not JSON. */
-  skip(reason: string): void;
+  accept(name: string, event: JsonObject): void;
+  skip(reason: SkipReason): void;
 }
 
 class LineReader {
@@ -28,11 +31,15 @@ class LineReader {
     if (this.name !== "") this.pieces.push(piece);
     if (this.name === undefined && (endsLine || this.size >= NAME_WITHIN)) this.name = this.wantedName();
     if (this.name && this.size > MAX_EVENT_SIZE) {
-      this.sink.skip(`larger than ${MAX_EVENT_SIZE / MiB} MiB`);
+      this.sink.skip("too-large");
       this.name = "";
     }
     if (!endsLine) return;
-    if (this.name) this.parse(this.name, () => this.sink.skip("damaged"));
+    if (this.name) {
+      const event = this.parsed();
+      if (event) this.sink.accept(this.name, event);
+      else this.sink.skip("not-json");
+    }
     this.pieces = [];
     this.size = 0;
     this.name = undefined;
@@ -42,28 +49,27 @@ class LineReader {
   finish(): void {
     if (this.size === 0) return;
     const name = this.name ?? this.wantedName();
-    const cutOff = (): never => {
-      throw new DamagedLog("it is cut off");
-    };
-    if (name) this.parse(name, cutOff);
-    else cutOff();
+    const event = name && this.parsed();
+    if (!event) throw cutOff();
+    this.sink.accept(name, event);
   }
 
   private wantedName(): string {
     const start = this.pieces.length === 1 ? (this.pieces[0] as Buffer) : Buffer.concat(this.pieces);
     const opening = start.toString("latin1", 0, NAME_WITHIN);
     const name = NAME.exec(opening)?.[1];
-    if (!name && !this.sawEvent && opening.trim())
-      throw new UnreadableLog('It is not a Spark event log: it does not start with {"Event":…}.');
+    if (!name && !this.sawEvent && opening.trim()) throw new UnreadableLog("not-an-event-log");
     this.sawEvent ||= name !== undefined;
     return name && this.sink.wants(name) ? name : "";
   }
 
-  private parse(name: string, onDamage: () => void): void {
+  /** Undefined for a line that is not JSON. */
+  private parsed(): JsonObject | undefined {
+    const line = new TextDecoder().decode(Buffer.concat(this.pieces));
     try {
-      this.sink.accept(name, JSON.parse(new TextDecoder().decode(Buffer.concat(this.pieces))) as SparkEvent);
+      return asObject(JSON.parse(line));
     } catch {
-      onDamage();
+      return undefined;
     }
   }
 }

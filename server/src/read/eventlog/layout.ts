@@ -1,5 +1,6 @@
 // Which files of a folder or a zip make up which application's log.
 import { groupBy } from "../../text/group-by";
+import type { LogFile } from "./source";
 
 const ROLLING = /^(?:events_(\d+)|appstatus)_([^.]*)/;
 /** Databricks keeps writing `eventlog`, and moves older parts to `eventlog-<time>.gz`. */
@@ -7,29 +8,31 @@ const DELIVERED = /^eventlog(-\d.*)?(\.gz)?$/;
 const NOT_EVENTS = /^(appstatus_|\.|_)|\.crc$/;
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const partNumber = (path: string): number => Number(ROLLING.exec(baseName(path))?.[1]);
+const partNumber = ({ path }: LogFile): number => Number(ROLLING.exec(baseName(path))?.[1]);
 
 /** What the parts of one log have in common. Undefined for a log that is one file. */
 export function logOfPart(name: string): string | undefined {
   return DELIVERED.test(name) ? "delivered" : ROLLING.exec(name)?.[2];
 }
 
-function inOrder(parts: readonly string[]): string[] {
-  const isLive = (path: string): number => Number(!baseName(path).startsWith("eventlog-"));
-  const sorted = parts.toSorted((a, b) => partNumber(a) - partNumber(b) || isLive(a) - isLive(b) || a.localeCompare(b));
+function inOrder(parts: readonly LogFile[]): LogFile[] {
+  const isLive = ({ path }: LogFile): number => Number(!baseName(path).startsWith("eventlog-"));
+  const sorted = parts.toSorted(
+    (a, b) => partNumber(a) - partNumber(b) || isLive(a) - isLive(b) || a.path.localeCompare(b.path),
+  );
   // A compacted part replaces every part up to its own number.
-  const compact = sorted.findLast((path) => path.endsWith(".compact"));
-  return compact ? [compact, ...sorted.filter((path) => partNumber(path) > partNumber(compact))] : sorted;
+  const compact = sorted.findLast(({ path }) => path.endsWith(".compact"));
+  return compact ? [compact, ...sorted.filter((part) => partNumber(part) > partNumber(compact))] : sorted;
 }
 
-function logAt(path: string): string {
+function logAt({ path }: LogFile): string {
   const name = baseName(path);
   const log = logOfPart(name);
   return log === undefined ? path : `${path.slice(0, -name.length)}/${log}`;
 }
 
-/** `paths` use `/`. Each list is one application's files, oldest first. */
-export function applicationsAmong(paths: readonly string[]): string[][] {
-  const parts = paths.filter((path) => !NOT_EVENTS.test(baseName(path)));
+/** Each list is one application's files, oldest first. */
+export function applicationsAmong(files: readonly LogFile[]): LogFile[][] {
+  const parts = files.filter(({ path }) => !NOT_EVENTS.test(baseName(path)));
   return [...groupBy(parts, logAt).values()].map(inOrder);
 }

@@ -1,39 +1,52 @@
-export type Bytes = AsyncIterable<Uint8Array>;
+// What an event log yields. All of it is plain data.
+import type { SettingName } from "../../../../shared/src/settings";
+import type { StageLine } from "../annotations/stage-line";
 
-/** The input is no event log that we read. Its message names the cause. */
-export class UnreadableLog extends Error {}
-
-/** The bytes stop in the middle of a block, or stop making sense. What came before still counts. */
-export class DamagedLog extends Error {}
-
-/** A node of the `sparkPlanInfo` of an SQL event. */
-export interface PlanInfo {
-  readonly nodeName?: string;
-  readonly simpleString?: string;
-  readonly children?: readonly PlanInfo[];
-  readonly metrics?: readonly { readonly name: string; readonly accumulatorId: number }[];
+/** One application's log. */
+export interface Run {
+  readonly application: Application;
+  readonly notices: readonly Notice[];
+  /** Those whose plan may hold a join, in the order in which they started. */
+  readonly queries: readonly Query[];
 }
 
-/** The fields that we read, of any event. */
-export interface SparkEvent {
-  readonly Event: string;
-  readonly "Spark Version"?: string;
-  readonly "Spark Properties"?: Readonly<Record<string, string>>;
-  readonly Properties?: Readonly<Record<string, string>>;
-  readonly "Stage Info"?: {
-    readonly "Completion Time"?: number;
-    readonly "Failure Reason"?: string;
-    readonly Accumulables?: readonly {
-      readonly ID: number;
-      readonly Name?: string;
-      readonly Value?: string | number;
-    }[];
-  };
-  readonly executionId?: number;
-  readonly description?: string;
-  readonly time?: number;
-  readonly physicalPlanDescription?: string;
-  readonly sparkPlanInfo?: PlanInfo;
-  readonly modifiedConfigs?: Readonly<Record<string, string>>;
-  readonly accumUpdates?: readonly (readonly [id: number, value: number])[];
+export interface Application {
+  readonly version: string | null;
+  /** As its settings spell it, such as `databricks`. */
+  readonly vendor: string | null;
 }
+
+/** It needs nothing of its run to be analysed or saved. */
+export interface Query {
+  readonly id: number;
+  readonly description: string;
+  /** Null for a query that had not finished. */
+  readonly durationMs: number | null;
+  /** With the vendor, such as `3.5.3-databricks`. */
+  readonly version: string | null;
+  /** The values that are known to have been in force, as Spark spells them. */
+  readonly settings: SettingTexts;
+  /** The shuffle stages that finished. */
+  readonly stages: readonly StageLine[];
+  /** The last that Spark logged. */
+  readonly plan: string;
+}
+
+export type SettingTexts = Readonly<Partial<Record<SettingName, string>>>;
+
+export type Codec = "gzip" | "lz4" | "snappy" | "zstd";
+export type Damage = { readonly kind: "cut-off" } | { readonly kind: "bad-data"; readonly codec: Codec };
+export type SkipReason = "too-large" | "not-json" | "incomplete";
+
+/** What a run lacks. */
+export type Notice =
+  | { readonly kind: "read-in-part"; readonly damage: Damage }
+  | { readonly kind: "start-missing" }
+  | { readonly kind: "events-skipped"; readonly reason: SkipReason; readonly count: number }
+  | { readonly kind: "end-missing" };
+
+/** Why files yield no run. */
+export type Refusal = "empty" | "lzf" | "not-an-event-log";
+
+/** `path` is that of the log's first part. */
+export type Reading = { readonly path: string } & ({ readonly run: Run } | { readonly refusal: Refusal });

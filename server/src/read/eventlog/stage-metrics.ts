@@ -1,8 +1,13 @@
 // From the metrics of an exchange and its reader to the fields of a `stage` line.
+import type { StageFields, StageLine } from "../annotations/stage-line";
 import { readPartitioning, type Exchange } from "../plan/exchange";
-import type { PlanInfo } from "./model";
+import { exactly, type Bounds } from "../plan/statistics";
+import { asInteger, asObjects, asText, type JsonObject } from "./json";
 
 export const EXCHANGE_METRICS: readonly string[] = ["data size", "shuffle records written", "shuffle bytes written"];
+
+/** Spark rounds each block's size up by at most a tenth, or averages the small ones down by less. */
+const BLOCK_SIZE_ERROR = { down: 0.9, up: 1.1 };
 
 /** Keyed by accumulator. */
 export interface Metrics {
@@ -20,25 +25,29 @@ export interface LoggedStage {
   readonly mergedSizes: number | undefined;
 }
 
-const metricOf = (node: PlanInfo | undefined, name: string): number | undefined =>
-  node?.metrics?.find((metric) => metric.name === name)?.accumulatorId;
+const metricOf = (node: JsonObject | undefined, name: string): number | undefined =>
+  asInteger(asObjects(node?.metrics).find((metric) => metric.name === name)?.accumulatorId);
+const lineOf = (node: JsonObject | undefined): string => asText(node?.simpleString) ?? "";
+const isReused = (node: JsonObject | undefined): boolean => node?.nodeName === "ReusedExchange";
 
-export function stagesIn(root: PlanInfo): LoggedStage[] {
+/** `root` is the `sparkPlanInfo` of an SQL event. */
+export function stagesIn(root: JsonObject): LoggedStage[] {
   const stages: LoggedStage[] = [];
-  const pending: [node: PlanInfo, parent?: PlanInfo][] = [[root]];
+  const pending: [node: JsonObject, parent?: JsonObject][] = [[root]];
   for (let next; (next = pending.pop());) {
     const [node, parent] = next;
+    const children = asObjects(node.children);
     // What a reused exchange repeats is listed where it first ran.
-    if (node.nodeName !== "ReusedExchange") for (const child of node.children ?? []) pending.push([child, node]);
-    const id = /^ShuffleQueryStage (\d+)/.exec(node.simpleString ?? "")?.[1];
-    const below = node.children?.[0];
-    const exchange = below?.nodeName === "ReusedExchange" ? below.children?.[0] : below;
+    if (!isReused(node)) for (const child of children) pending.push([child, node]);
+    const id = /^ShuffleQueryStage (\d+)/.exec(lineOf(node))?.[1];
+    const [below] = children;
+    const exchange = isReused(below) ? asObjects(below?.children)[0] : below;
     if (id === undefined || !exchange) continue;
     // Split or local reads are no runs of whole partitions, so their sizes bound nothing.
-    const isMerged = /^\w+ coalesced$/.test(parent?.simpleString ?? "");
+    const isMerged = /^\w+ coalesced$/.test(lineOf(parent));
     stages.push({
       id: Number(id),
-      exchange: readPartitioning(exchange.simpleString ?? ""),
+      exchange: readPartitioning(lineOf(exchange)),
       totals: EXCHANGE_METRICS.map((name) => metricOf(exchange, name)),
       emptyPartitions: metricOf(parent, "number of empty partitions"),
       mergedSizes: isMerged ? metricOf(parent, "partition data size") : undefined,
@@ -47,28 +56,32 @@ export function stagesIn(root: PlanInfo): LoggedStage[] {
   return stages;
 }
 
-const range = (min: number, max: number): string => (min >= max ? String(max) : `${min}..${max}`);
+/** Where the two disagree, the upper bound holds. */
+const between = (min: number, max: number): Bounds => ({ min: Math.min(min, max), max });
 
 /** Undefined for a stage that did not finish. */
-export function stageLine(
+export function measuredStage(
   { id, exchange, totals, emptyPartitions, mergedSizes }: LoggedStage,
   metrics: Metrics,
   startTime: number,
-): string | undefined {
+): StageLine | undefined {
   const { partitions, planId } = exchange;
   const [size, rows, written] = totals.map((accumulator) => metrics.totals.get(accumulator));
-  if (!size || !rows || planId === undefined || !Number.isSafeInteger(size.value) || !Number.isSafeInteger(rows.value))
-    return undefined;
-  const fields = [`sizeInBytes=${size.value}`, `rowCount=${rows.value}`];
+  if (!size || !rows || planId === undefined) return undefined;
+  const fields: StageFields = { sizeInBytes: exactly(size.value), rowCount: exactly(rows.value) };
   const merged = metrics.onDriver.get(mergedSizes);
   const empty = metrics.onDriver.get(emptyPartitions)?.largest;
   if (partitions !== undefined && written && rows.value > 0) {
-    const most = empty === undefined ? Math.min(partitions, rows.value) : partitions - empty;
-    fields.push(`nonEmptyPartitions=${range(empty === undefined ? (merged?.aboveZero ?? 1) : most, most)}`);
-    // Spark rounds each block's size up by at most a tenth, or averages the small ones down by less.
-    const largest = Math.min(Math.ceil(1.1 * written.value), merged?.largest ?? Infinity);
-    fields.push(`maxPartitionBytes=${range(Math.floor((0.9 * written.value) / Math.max(1, most)), largest)}`);
+    const nonEmpty =
+      empty === undefined
+        ? between(merged?.aboveZero ?? 1, Math.min(partitions, rows.value))
+        : exactly(partitions - empty);
+    fields.nonEmptyPartitions = nonEmpty;
+    fields.maxPartitionBytes = between(
+      Math.floor((BLOCK_SIZE_ERROR.down * written.value) / Math.max(1, nonEmpty.max)),
+      Math.min(Math.ceil(BLOCK_SIZE_ERROR.up * written.value), merged?.largest ?? Infinity),
+    );
   }
-  if (size.time !== undefined && size.time >= startTime) fields.push(`finishedAtMs=${size.time - startTime}`);
-  return `-- stage ${id} [plan_id=${planId}]: ${fields.join(" ")}`;
+  if (size.time !== undefined && size.time >= startTime) fields.finishedAtMs = exactly(size.time - startTime);
+  return { stage: id, planId, fields };
 }

@@ -1,6 +1,7 @@
 // Reads a log on a thread of its own, so that the language server keeps answering.
 import { parentPort, workerData } from "node:worker_threads";
-import { importLog, type ImportedLog } from "./import-log";
+import type { ImportedLog } from "../../present/log-reading";
+import { importLog } from "./import-log";
 
 export type WorkerMessage = { readonly percent: number } | { readonly log: ImportedLog } | { readonly error: string };
 

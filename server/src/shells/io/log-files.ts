@@ -5,47 +5,42 @@ import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
 import { MiB } from "../../../../shared/src/setting-values";
-import { logOfPart } from "../../read/eventlog/layout";
-import { UnreadableLog, type Bytes } from "../../read/eventlog/model";
-
-export interface LogFile {
-  readonly size: number;
-  readonly open: () => Bytes | Promise<Bytes>;
-}
+import { logOfPart, type Bytes, type LogFile } from "../../present/log-reading";
 
 export interface LogFiles {
-  /** By path, with `/`. */
-  readonly files: ReadonlyMap<string, LogFile>;
+  readonly files: readonly LogFile[];
   readonly close?: () => void;
 }
 
-const onDisk = (path: string, size: number): LogFile => ({
+const onDisk = (name: string, path: string, size: number): LogFile => ({
+  path: name,
   size,
   open: () => createReadStream(path, { highWaterMark: MiB / 2 }),
 });
 
 async function inFolder(folder: string, names: readonly string[]): Promise<LogFiles> {
-  const files = new Map<string, LogFile>();
+  const files: LogFile[] = [];
   for (const name of names) {
     // A link may lead nowhere, and Spark deletes old parts as it goes.
     const found = await stat(join(folder, name)).catch(() => undefined);
-    if (found?.isFile()) files.set(name.replaceAll("\\", "/"), onDisk(join(folder, name), found.size));
+    if (found?.isFile()) files.push(onDisk(name.replaceAll("\\", "/"), join(folder, name), found.size));
   }
   return { files };
 }
 
 async function inZip(path: string): Promise<LogFiles> {
   const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
+  // A zip may hold one name twice, and the later entry stands.
   const files = new Map<string, LogFile>();
   const read = promisify<Entry, Bytes>(zip.openReadStream.bind(zip));
   zip.on(
     "entry",
     (entry: Entry) =>
       entry.fileName.endsWith("/") ||
-      files.set(entry.fileName, { size: entry.uncompressedSize, open: () => read(entry) }),
+      files.set(entry.fileName, { path: entry.fileName, size: entry.uncompressedSize, open: () => read(entry) }),
   );
   await new Promise((resolve, reject) => zip.on("end", resolve).on("error", reject));
-  return { files, close: () => zip.close() };
+  return { files: [...files.values()], close: () => zip.close() };
 }
 
 async function isZip(path: string): Promise<boolean> {
@@ -67,8 +62,6 @@ export async function logFilesAt(path: string): Promise<LogFiles> {
     );
   }
   if (!found.isFile() || !(await isZip(path)))
-    return { files: new Map([[basename(path).replace(/^[._]+/, ""), onDisk(path, found.size)]]) };
-  return inZip(path).catch(() =>
-    Promise.reject(new UnreadableLog("The zip file is damaged or cut off. Download it again.")),
-  );
+    return { files: [onDisk(basename(path).replace(/^[._]+/, ""), path, found.size)] };
+  return inZip(path).catch(() => Promise.reject(new Error("The zip file is damaged or cut off. Download it again.")));
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver/node";
-import { REQUESTS, type LogListing, type ReadLogParams } from "../../../../shared/src/protocol";
-import type { ImportedLog } from "../io/import-log";
+import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../../../shared/src/requests";
+import type { ImportedLog } from "../../present/log-reading";
 import type { WorkerMessage } from "../io/import-worker";
 
 function readInWorker(
@@ -28,26 +28,23 @@ function readInWorker(
 /** The listing goes first and one query's text after, since a log's plans can come to hundreds of megabytes. */
 export function serveEventLogs(connection: Connection): void {
   let lastRead: ImportedLog | undefined;
-  connection.onRequest(
-    REQUESTS.readLog,
-    async ({ path }: ReadLogParams, token: CancellationToken): Promise<LogListing> => {
-      lastRead = await readInWorker(
-        path,
-        (percent) => void connection.sendNotification(REQUESTS.logProgress, { percent }),
-        token,
-      );
-      return {
-        notices: lastRead.notices,
-        queries: lastRead.queries.map(({ id, description, durationMs, findings }) => ({
-          id,
-          description,
-          durationMs,
-          findings,
-        })),
-      };
-    },
-  );
-  connection.onRequest(REQUESTS.loggedPlan, ({ index }: { index: number }) => {
+  connection.onRequest(READ_LOG, async ({ path }, token) => {
+    lastRead = await readInWorker(
+      path,
+      (percent) => void connection.sendNotification(LOG_PROGRESS, { percent }),
+      token,
+    );
+    return {
+      notices: lastRead.notices,
+      queries: lastRead.queries.map(({ id, description, durationMs, findings }) => ({
+        id,
+        description,
+        durationMs,
+        findings,
+      })),
+    };
+  });
+  connection.onRequest(LOGGED_PLAN, ({ index }) => {
     const text = lastRead?.queries[index]?.text ?? null;
     lastRead = undefined;
     return text;

@@ -1,0 +1,53 @@
+// The queries of a log that have joins, each saved and summed up.
+import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
+import type { Reading, Run } from "../read/eventlog/model";
+import { analyze } from "../report/analysis";
+import { noticeText, queryTitle, REFUSALS } from "./event-log";
+import { savedQuery } from "./log-saving";
+import { findingsSummary, planSummary } from "./words/summary";
+
+export interface ImportedQuery extends LoggedQuery {
+  /** That of a `.plan` file. */
+  readonly text: string;
+}
+
+export interface ImportedLog extends LogListing {
+  /** The slowest first. */
+  readonly queries: readonly ImportedQuery[];
+}
+
+/** Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join. */
+function summaryOf(text: string): string | undefined {
+  const { plans, failure } = analyze(text);
+  if (failure?.code === "limit-exceeded") return failure.text;
+  const hasJoins = plans.some(({ evidence }) => evidence.plan.nodes.some(({ operator }) => operator.kind === "join"));
+  const [report] = plans;
+  return report && hasJoins ? [planSummary(report), findingsSummary(report)].filter(Boolean).join(": ") : undefined;
+}
+
+function queriesWithJoins({ queries, notices }: Run): ImportedQuery[] {
+  return queries.flatMap((query) => {
+    const text = savedQuery(query, notices);
+    const findings = summaryOf(text);
+    const { id, durationMs } = query;
+    return findings === undefined ? [] : [{ id, description: queryTitle(query), durationMs, findings, text }];
+  });
+}
+
+/** One that never finished may be the slowest of all. */
+const slowestFirst = (a: LoggedQuery, b: LoggedQuery): number =>
+  (b.durationMs ?? Number.MAX_VALUE) - (a.durationMs ?? Number.MAX_VALUE);
+
+/** Where there are several logs, each notice names its own. */
+export function listingOf(readings: readonly Reading[]): ImportedLog {
+  const about = (path: string, text: string): string => (readings.length > 1 ? `${path}: ${text}` : text);
+  const read = readings.filter((reading) => "run" in reading);
+  const refused = readings.filter((reading) => "refusal" in reading);
+  return {
+    queries: read.flatMap(({ run }) => queriesWithJoins(run)).sort(slowestFirst),
+    notices: [
+      ...read.flatMap(({ path, run }) => run.notices.map((notice) => about(path, noticeText(notice)))),
+      ...refused.map(({ path, refusal }) => about(path, REFUSALS[refusal])),
+    ],
+  };
+}

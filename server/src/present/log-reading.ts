@@ -1,0 +1,21 @@
+// All that a shell needs to import an event log.
+import { readRuns } from "../read/eventlog/runs";
+import type { Gunzip, LogFile } from "../read/eventlog/source";
+import { NO_LOG } from "./event-log";
+import { listingOf, type ImportedLog } from "./log-listing";
+
+export { logOfPart } from "../read/eventlog/layout";
+export type { Bytes, LogFile } from "../read/eventlog/source";
+export type { ImportedLog };
+
+/** `onProgress` gets a share from 0 to 1. Where no file is a log that we read, the error's message tells the user why. */
+export async function readLog(
+  files: readonly LogFile[],
+  gunzip: Gunzip,
+  onProgress?: (share: number) => void,
+): Promise<ImportedLog> {
+  const readings = await readRuns(files, gunzip, onProgress);
+  const listing = listingOf(readings);
+  if (readings.every((reading) => "refusal" in reading)) throw new Error(listing.notices[0] ?? NO_LOG);
+  return listing;
+}

@@ -1,0 +1,46 @@
+// A query as `.plan` text, which is its saved form: what is written here must read back the same.
+import { SETTINGS, type SettingName } from "../../../shared/src/settings";
+import { STAGE_FIELDS, type StageFields, type StageLine } from "../read/annotations/stage-line";
+import type { Notice, Query, SettingTexts } from "../read/eventlog/model";
+import { printable } from "../text/quote";
+import { noticeText, queryTitle, UNFINISHED_QUERY } from "./event-log";
+
+function fieldValue(value: NonNullable<StageFields[keyof StageFields]>): string {
+  if ("min" in value) return value.min === value.max ? String(value.max) : `${value.min}..${value.max}`;
+  return `[${value.map(({ bytes, count }) => (count > 1 ? `${bytes}*${count}` : bytes)).join(",")}]`;
+}
+
+function stageLine({ stage, planId, fields }: StageLine): string {
+  const written = (Object.keys(STAGE_FIELDS) as (keyof StageFields)[]).flatMap((name) => {
+    const value = fields[name];
+    return value === undefined ? [] : [`${name}=${fieldValue(value)}`];
+  });
+  return [`-- stage ${stage}${planId === undefined ? "" : ` [plan_id=${planId}]`}:`, ...written].join(" ");
+}
+
+function settingLines(settings: SettingTexts): string[] {
+  return Object.entries(SETTINGS).flatMap(([name, { key }]) => {
+    const value = settings[name as SettingName];
+    return value === undefined ? [] : [`SET ${key}=${printable(value.replace(/\s+/g, ""))};`];
+  });
+}
+
+/** A log without an end takes nothing from a query that finished, and one that did not has a note of its own. */
+function notes({ durationMs }: Query, notices: readonly Notice[]): string[] {
+  const ofRun = notices.filter(({ kind }) => kind !== "end-missing").map(noticeText);
+  return durationMs === null ? [...ofRun, UNFINISHED_QUERY] : ofRun;
+}
+
+/** `notices` are those of the query's run. */
+export function savedQuery(query: Query, notices: readonly Notice[]): string {
+  return [
+    `-- Query ${query.id}: ${queryTitle(query)}`,
+    ...notes(query, notices).map((note) => `-- Note: ${note}`),
+    ...(query.version ? [`-- spark ${printable(query.version)}`] : []),
+    ...settingLines(query.settings),
+    "",
+    ...query.stages.map(stageLine).sort(new Intl.Collator("en", { numeric: true }).compare),
+    query.plan.trimEnd(),
+    "",
+  ].join("\n");
+}

@@ -1,0 +1,30 @@
+// The bytes of a log, as a shell hands them in, and the two ways in which they can fail.
+import type { Damage, Refusal } from "./model";
+
+export type Bytes = AsyncIterable<Uint8Array>;
+
+/** Gives what it can of data that is cut off, and throws on data that is damaged. */
+export type Gunzip = (bytes: Bytes) => Bytes;
+
+export interface LogFile {
+  /** With `/`, from the folder or zip that holds it. */
+  readonly path: string;
+  readonly size: number;
+  readonly open: () => Bytes | Promise<Bytes>;
+}
+
+/** The input is no event log that we read. */
+export class UnreadableLog extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal);
+  }
+}
+
+/** The bytes stop in the middle of a block, or stop making sense. What came before still counts. */
+export class DamagedLog extends Error {
+  constructor(readonly damage: Damage) {
+    super(damage.kind);
+  }
+}
+
+export const cutOff = (): DamagedLog => new DamagedLog({ kind: "cut-off" });
