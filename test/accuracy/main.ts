@@ -1,0 +1,4 @@
+import { measure } from "./measure";
+import { report } from "./report";
+
+console.log(report(measure()));
