@@ -21,6 +21,42 @@ test.each(["q64.formatted.plan", "adaptive.formatted.plan"])("%s has 36 joins, e
   expect(joins.flatMap(({ left, right }) => [left.kind, right.kind])).not.toContain("unmatched");
 });
 
+const outline = (lines) =>
+  parse(["== Physical Plan ==", ...lines].join("\n")).plans[0].nodes.map(
+    ({ name, edge, parent }) => `${name} ${edge} ${parent?.name ?? "-"}`,
+  );
+
+describe("drawing", () => {
+  test.each([":", "|"])("a %s carries a parent past its first input", (bar) => {
+    expect(outline(["Union", `${bar}- Filter a#1`, `${bar}  +- Range`, "+- Project [b#2]"])).toEqual([
+      "Union section -",
+      "Filter input Union",
+      "Range input Filter",
+      "Project input Union",
+    ]);
+  });
+
+  test("a line whose bars are another subtree's is no input", () => {
+    expect(outline(["Union", ":- Filter a#1", "   +- Range"]).at(-1)).toBe("Range inner Filter");
+  });
+
+  test("marks and a codegen id are no part of a name", () => {
+    const [{ nodes }] = parse("== Physical Plan ==\n*(2) Project\n+- ^(1) Sort\n   +- !Filter\n      +- * Range").plans;
+    expect(nodes.map(({ name }) => name)).toEqual(["Project", "Sort", "Filter", "Range"]);
+    expect(nodes.map(({ isCompiled }) => isCompiled)).toEqual([true, false, false, true]);
+  });
+});
+
+test("numbered entries are found by id and by place, in whatever order they stand", () => {
+  const text =
+    "== Physical Plan ==\nSort (2)\n+- Range (1)\n\n(2) Sort\nInput: []\n\n(1) Range\nOutput: []\n\nWhy so slow?";
+  const [{ details }] = parse(text).plans;
+  const { start, end } = details.withId(1);
+  expect(text.slice(start, end)).toBe("(1) Range\nOutput: []");
+  expect(details.lastAtOrBefore(text.indexOf("Input")).id).toBe(2);
+  expect(details.withId(3)).toBeUndefined();
+});
+
 describe("sections", () => {
   test("an extended plan is one plan", () => {
     const { text } = RECORDED.find(({ name }) => name.endsWith("pair"));

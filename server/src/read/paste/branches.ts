@@ -1,4 +1,6 @@
 import { lineEndAt, lineStartAt, testAt } from "../../text/lines";
+import type { Replace } from "../../text/mapped-text";
+import { STEP } from "../plan/drawing";
 
 /** A line on which `+- ` or `:- ` leads to an operator: the surest sign of a plan, whatever surrounds it. */
 export interface Branch {
@@ -10,29 +12,24 @@ export interface Branch {
   readonly isBare: boolean;
 }
 
+/** Undoes one kind of damage, and leaves a text without that kind as it is. `branches` are those of `text`. */
+export type Repair = (text: string, replace: Replace, branches: readonly Branch[]) => void;
+
 export const MARK = /[:+]- +(?:[*^!'] ?)?(?:\(\d+\) ?)?!?[A-Z=]/y;
 const BARE = /[ :\t]*[:+]- /y;
 
-let surveyed: { text: string; branches: readonly Branch[] } | undefined;
-
-/** Most passes change nothing, so one survey serves them all. */
-export function branchesIn(text: string): readonly Branch[] {
-  if (surveyed?.text === text) return surveyed.branches;
+export function branchesIn(text: string): Branch[] {
   const branches: Branch[] = [];
-  for (let dash = text.indexOf("- ", 1), from = 0; dash >= 0; dash = text.indexOf("- ", dash + 1)) {
+  for (let dash = text.indexOf("- ", 1); dash >= 0; dash = text.indexOf("- ", dash + 1)) {
     const mark = dash - 1;
     if (!testAt(MARK, text, mark)) continue;
-    const isNextBare = testAt(BARE, text, from) && BARE.lastIndex === mark + 3;
-    const start = isNextBare ? from : lineStartAt(text, mark);
-    dash = lineEndAt(text, mark);
-    branches.push({ start, mark, end: dash, isBare: isNextBare || testAt(BARE, text, start) });
-    from = dash + 1;
+    const start = lineStartAt(text, mark);
+    const end = lineEndAt(text, mark);
+    branches.push({ start, mark, end, isBare: testAt(BARE, text, start) });
+    dash = end;
   }
-  surveyed = { text, branches };
   return branches;
 }
 
-/** Lets go of the text, which may be large. */
-export function forgetBranches(): void {
-  surveyed = undefined;
-}
+/** Whether Spark could have drawn a branch at this column. */
+export const isOnGrid = (column: number): boolean => column % STEP === 0;

@@ -2,7 +2,7 @@
 import { lineEndAt, lineStartAt, testAt } from "../../text/lines";
 import type { Pass, Replace } from "../../text/mapped-text";
 import type { Span } from "../../text/span";
-import { branchesIn } from "./branches";
+import type { Branch, Repair } from "./branches";
 
 const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|([nrt\\"'/]))|""/g;
 const LINE_ESCAPE = /\\()()([nrt])/g;
@@ -38,6 +38,7 @@ function literalAround(line: string, from: number, inside: number): Span | undef
   return open < 0 ? undefined : { start: open, end: line.length };
 }
 
+/** A line end, perhaps a log prefix, then drawing. Both are bounded, since the search starts again at each `\n`. */
 const ESCAPED_BRANCH = /\\n(?:[^\\\n"]{0,200}?[ \t>|])?(?:[ :]|\\xa0|\\u00[aA]0){0,400}?(?:[:+]|\\u002[bB])- /g;
 
 export const holdsEscapedTree = (text: string): boolean => testAt(ESCAPED_BRANCH, text, 0);
@@ -67,15 +68,14 @@ export const unescapeLines: Pass = (text, replace) => {
 };
 
 const QUOTED_LINE = /^([ \t]*[([]?(["']))(.*)(\2[,)\]]{0,3} ?\+?)$/gm;
+/** Drawing for some 650 levels. A branch further into its line stands in other text, which is not worth a search. */
+const LONGEST_QUOTED_DRAWING = 2000;
 
 /** One literal for each line: a notebook's JSON, Python's pprint, the rows of a CSV file. */
-export const unquoteLines: Pass = (text, replace) => {
-  if (
-    !branchesIn(text).some(
-      ({ isBare, start, mark }) => !isBare && mark - start < 2000 && /^\s*["'][ :]*$/.test(text.slice(start, mark)),
-    )
-  )
-    return;
+export const unquoteLines: Repair = (text, replace, branches) => {
+  const isQuoted = ({ isBare, start, mark }: Branch): boolean =>
+    !isBare && mark - start < LONGEST_QUOTED_DRAWING && /^\s*["'][ :]*$/.test(text.slice(start, mark));
+  if (!branches.some(isQuoted)) return;
   const lines = [...text.matchAll(QUOTED_LINE)].filter(({ 3: content = "" }) => !/^\w+": /.test(content));
   const endOf = (line: RegExpExecArray | undefined): number => (line ? line.index + line[0].length : -1);
   for (let first = 0, last = 0; first < lines.length; first = ++last) {

@@ -2,6 +2,8 @@ import { decodeHTMLStrict } from "entities/decode";
 import { lineStartAt } from "../../text/lines";
 import type { Pass } from "../../text/mapped-text";
 
+// Repeats are bounded far above what real markup needs, so that a search through a plan stays linear.
+
 /** Only these count as tags: a plan has angle brackets of its own, as in `struct<a:int>` and `<empty>`. */
 const TAG =
   /<(\/?)(pre|code|span|div|p|br|b|i|em|strong|font|a|tt|samp|html|head|body|meta|blockquote|table|tbody|tr|td)(?:\s[^<>]{0,2000})?\/?>/;

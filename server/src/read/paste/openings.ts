@@ -3,10 +3,11 @@ import { operatorNamed } from "../plan/operators";
 import { standsAsOperator } from "../plan/operator-syntax";
 import { lineEndAt, lineStartAt, testAt } from "../../text/lines";
 import type { Pass, Replace } from "../../text/mapped-text";
-import { branchesIn, MARK } from "./branches";
+import { MARK, type Repair } from "./branches";
 
 const HEADER = /== (?:Physical|(?:Parsed|Analyzed|Optimized) Logical) Plan ==|=== Applying Rule \S+ ===/y;
 const OPERATOR = /(?:[*^] ?(?:\(\d+\) )?|[!'])?\b([A-Z][A-Za-z]{3,60})\b/g;
+/** More than a logger puts before a plan, and little enough to search on every line. */
 const LONGEST_LEAD = 2000;
 
 /** Puts what follows on a line of its own. A quote or a border that opened the cell goes. */
@@ -20,7 +21,7 @@ function breakBefore(text: string, lineStart: number, at: number, replace: Repla
 }
 
 export const splitBeforeHeaders: Pass = (text, replace) => {
-  for (let at = text.indexOf("==", 1); at >= 0; at = text.indexOf("==", at + 2)) {
+  for (let at = text.indexOf("==", 1); at >= 0; at = text.indexOf("==", at + "==".length)) {
     const endsLine = text[at - 1] !== "\n" && testAt(HEADER, text, at) && testAt(/[ \t]*$/my, text, HEADER.lastIndex);
     if (endsLine) breakBefore(text, lineStartAt(text, at), at, replace);
   }
@@ -39,8 +40,8 @@ function rootOn(line: string): number | undefined {
 }
 
 /** `INFO Job: plan: AdaptiveSparkPlan isFinalPlan=true`, with the tree below it. */
-export const splitBeforeRoots: Pass = (text, replace) => {
-  branchesIn(text).forEach(({ start, mark, isBare }, index, branches) => {
+export const splitBeforeRoots: Repair = (text, replace, branches) => {
+  branches.forEach(({ start, mark, isBare }, index) => {
     const above = branches[index - 1]?.end ?? -1;
     if (!isBare || mark !== start || start - above <= 1) return;
     const lineStart = lineStartAt(text, start - 1);
@@ -51,11 +52,12 @@ export const splitBeforeRoots: Pass = (text, replace) => {
   });
 };
 
+/** One or two marks on a line can be prose that quotes a plan. */
 const MARKS_OF_A_FLAT_TREE = 3;
 
 /** A web form turned each line end into a space. */
-export const restoreLineEnds: Pass = (text, replace) => {
-  branchesIn(text).forEach(({ start, mark, end }, index, branches) => {
+export const restoreLineEnds: Repair = (text, replace, branches) => {
+  branches.forEach(({ start, mark, end }, index) => {
     if (branches[index - 1]?.end === start - 1 || branches[index + 1]?.start === end + 1) return;
     const line = text.slice(start, lineEndAt(text, mark));
     const marks = [...line.matchAll(new RegExp(MARK, "g"))];

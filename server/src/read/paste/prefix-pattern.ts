@@ -1,4 +1,4 @@
-// From the prefix of one line to a pattern for its neighbours, whose times, numbers and names differ.
+// From the prefix of one line to a pattern for the lines around it, whose times, numbers and names differ.
 
 const PIECE = /\[[^\]]*\]|\{[^}]*\}|\([^)]*\)|\w[\w.\-/@$]*|\s+|./g;
 const GROUPS: Readonly<Record<string, string>> = {
@@ -8,6 +8,8 @@ const GROUPS: Readonly<Record<string, string>> = {
 };
 const WORD_REST = "[\\w.\\-/@$]*";
 const COMMENT = /^\s*(--|#|\/\/)/;
+/** A word and a separator can open any line; a third piece makes a coincidence unlikely. */
+const DISTINCTIVE_PIECES = 3;
 
 const literal = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 
@@ -31,5 +33,8 @@ export function prefixPattern(sample: string): PrefixPattern {
   });
   // The padding before a bar comes and goes with the length of a name.
   const source = parts.join("").replace(/(?:\[ \\t\]\+)?\\\|/g, "[ \\t]*\\|");
-  return { regExp: new RegExp(`[ \\t]*${source}`, "y"), isDistinctive: pieces.length >= 3 || /^\s*\[/.test(sample) };
+  return {
+    regExp: new RegExp(`[ \\t]*${source}`, "y"),
+    isDistinctive: pieces.length >= DISTINCTIVE_PIECES || /^\s*\[/.test(sample),
+  };
 }

@@ -1,15 +1,19 @@
 // Something before every line: quotes, comment markers, timestamps, container names, line numbers, table borders.
 import { lineEndAt, lineStartAt, matchAt, testAt } from "../../text/lines";
-import type { Pass, Replace } from "../../text/mapped-text";
+import type { Replace } from "../../text/mapped-text";
 import type { Span } from "../../text/span";
-import { branchesIn, type Branch } from "./branches";
+import { isOnGrid, type Branch, type Repair } from "./branches";
 import { isCommentMarker, planAmong } from "./commented";
 import { prefixPattern, type PrefixPattern } from "./prefix-pattern";
 
+/** More than a logger's prefix needs. A pattern is compiled from it, so it must stay small. */
 const LONGEST_PREFIX = 500;
 /** It marks the changed lines of a plan change log. */
 const CHANGE_MARK = "!";
+/** Other output can land in the middle of a logged plan. A longer run of it ends the paste. */
 const STRAY_LINES_ALLOWED = 5;
+/** One line alone cannot show that its start is a prefix. */
+const SHORTEST_BLOCK = 2;
 /** Each attempt may read the whole file, and no real file holds this many different pastes. */
 const MAX_ATTEMPTS = 200;
 /** A blank line, or an annotation that the user or a quick fix added to the paste. */
@@ -89,7 +93,7 @@ function contentStarts(block: readonly PrefixedLine[]): (line: PrefixedLine) => 
   const columnOf = ({ start, core, drawing }: PrefixedLine): number => core + drawing.length - start;
   const width = drawn.reduce((least, line) => Math.min(least, columnOf(line)), Infinity);
   const onGrid = (indentOf: (line: PrefixedLine) => number): number =>
-    drawn.filter((line) => indentOf(line) % 3 === 0).length;
+    drawn.filter((line) => isOnGrid(indentOf(line))).length;
   if (onGrid((line) => columnOf(line) - width) > onGrid(({ drawing }) => drawing.length - separator.length)) {
     return (line) => Math.max(line.core, line.start + Math.min(width, columnOf(line)));
   }
@@ -120,8 +124,7 @@ function sampleOf(text: string, { start, mark }: Branch): string | undefined {
   return end - start <= LONGEST_PREFIX ? text.slice(start, end) : undefined;
 }
 
-export const stripPrefixes: Pass = (text, replace) => {
-  const branches = branchesIn(text);
+export const stripPrefixes: Repair = (text, replace, branches) => {
   let floor = 0;
   let attempts = 0;
   const tried = new Map<string, PrefixPattern>();
@@ -139,7 +142,7 @@ export const stripPrefixes: Pass = (text, replace) => {
     const [above, below] = [branches[index - 1], branches[index + count]];
     const isInTree =
       (above?.isBare && above.end + 1 === first?.start) || (below?.isBare && below.start - 1 === last?.end);
-    if (!last || count === 0 || block.length < 2 || isInTree) attempts++;
+    if (!last || count === 0 || block.length < SHORTEST_BLOCK || isInTree) attempts++;
     else {
       strip(text, block, sample, replace);
       floor = last.end + 1;

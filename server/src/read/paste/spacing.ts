@@ -1,23 +1,27 @@
 // White space that editors and web pages add to a plan.
 import { lineEndAt, lineStartAt } from "../../text/lines";
-import type { Pass } from "../../text/mapped-text";
-import { branchesIn } from "./branches";
+import { isOnGrid, type Repair } from "./branches";
 
-export const undoDoubleSpacing: Pass = (text, replace) => {
+/** A blank line may keep a few spaces. Branches this many characters apart have more than that between them. */
+const WIDE_GAP = 10;
+/** The most common first, since the first wins a tie. */
+const TAB_SIZES: readonly number[] = [4, 8, 2, 3];
+
+export const undoDoubleSpacing: Repair = (text, replace, branches) => {
   let spaced = 0;
   let tight = 0;
-  branchesIn(text).forEach(({ start }, index, branches) => {
+  branches.forEach(({ start }, index) => {
     const gap = start - (branches[index - 1]?.end ?? -Infinity);
     if (gap === 1) tight++;
-    else if (gap < 10 && !text.slice(start - gap, start).trim()) spaced++;
+    else if (gap < WIDE_GAP && !text.slice(start - gap, start).trim()) spaced++;
   });
   if (spaced > tight)
     for (const { index, 0: blank } of text.matchAll(/\n[ \t]*\n/g)) replace(index + 1, index + blank.length);
 };
 
-export const removeIndentation: Pass = (text, replace) => {
+export const removeIndentation: Repair = (text, replace, branches) => {
   let done = 0;
-  branchesIn(text).forEach(({ start, mark, isBare }, index, branches) => {
+  branches.forEach(({ start, mark, isBare }, index) => {
     if (!isBare || mark === start || start <= done || start - (branches[index - 1]?.end ?? -Infinity) === 1) return;
     // A tree's first branch stands right under its root. So does one under a Final Plan, whose header is a branch.
     const indent = text.slice(start, mark);
@@ -45,12 +49,12 @@ const expanded = (drawing: string, tabSize: number): string =>
   drawing.split("\t").reduce((line, next) => line + " ".repeat(tabSize - (line.length % tabSize)) + next);
 
 /** The tab size that was meant is the one that puts the branches back on Spark's grid of three columns. */
-export const expandTabs: Pass = (text, replace) => {
+export const expandTabs: Repair = (text, replace, branches) => {
   if (!text.includes("\t")) return;
-  const tabbed = branchesIn(text).filter(({ isBare, start, mark }) => isBare && text.slice(start, mark).includes("\t"));
+  const tabbed = branches.filter(({ isBare, start, mark }) => isBare && text.slice(start, mark).includes("\t"));
   const onGrid = (tabSize: number): number =>
-    tabbed.filter(({ start, mark }) => expanded(text.slice(start, mark), tabSize).length % 3 === 0).length;
-  const tabSize = [4, 8, 2, 3].reduce((best, size) => (onGrid(size) > onGrid(best) ? size : best));
+    tabbed.filter(({ start, mark }) => isOnGrid(expanded(text.slice(start, mark), tabSize).length)).length;
+  const tabSize = TAB_SIZES.reduce((best, size) => (onGrid(size) > onGrid(best) ? size : best));
   if (tabbed.length)
     for (const { index, 0: drawing } of text.matchAll(/^[ :]*\t[ :\t]*/gm))
       replace(index, index + drawing.length, expanded(drawing, tabSize));

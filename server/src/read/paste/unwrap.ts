@@ -1,6 +1,6 @@
 import { checkLines } from "../limits";
-import { MappedText, type Pass } from "../../text/mapped-text";
-import { forgetBranches } from "./branches";
+import { MappedText } from "../../text/mapped-text";
+import { branchesIn, type Repair } from "./branches";
 import { cleanCharacters } from "./characters";
 import { unescapeLines, unquoteLines } from "./escapes";
 import { stripHtml } from "./html";
@@ -9,8 +9,7 @@ import { stripPrefixes } from "./prefixes";
 import { expandTabs, removeIndentation, undoDoubleSpacing } from "./spacing";
 import { joinWrappedLines } from "./wrapping";
 
-/** Each undoes one kind of damage, and leaves a text without that kind as it is. */
-const PASSES: readonly Pass[] = [
+const REPAIRS: readonly Repair[] = [
   cleanCharacters,
   stripHtml,
   undoDoubleSpacing,
@@ -30,12 +29,18 @@ const MAX_LAYERS = 4;
 
 /** Turns a paste into the text that Spark printed, keeping the way back to each character. */
 export function unwrap(source: string): MappedText {
+  checkLines(source);
   let cleaned = new MappedText(source);
-  for (let layer = 0, before; layer < MAX_LAYERS && before !== cleaned; layer++) {
+  let branches = branchesIn(source);
+  for (let layer = 0; layer < MAX_LAYERS; layer++) {
+    const before = cleaned;
+    for (const repair of REPAIRS) {
+      const repaired = cleaned.rewrite((text, replace) => repair(text, replace, branches));
+      if (repaired !== cleaned) branches = branchesIn(repaired.text);
+      cleaned = repaired;
+    }
+    if (cleaned === before) break;
     checkLines(cleaned.text);
-    before = cleaned;
-    for (const pass of PASSES) cleaned = cleaned.rewrite(pass);
   }
-  forgetBranches();
   return cleaned;
 }

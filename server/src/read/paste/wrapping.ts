@@ -1,8 +1,8 @@
 // Lines that a terminal or a mail program broke at its width.
 import { lineEndAt, testAt } from "../../text/lines";
-import type { Pass, Replace } from "../../text/mapped-text";
+import type { Replace } from "../../text/mapped-text";
 import type { Span } from "../../text/span";
-import { branchesIn } from "./branches";
+import type { Repair } from "./branches";
 import { holdsEscapedTree } from "./escapes";
 
 const FIELD = /[A-Z][\w ]{0,30}(?:\[\d+\])? ?: /y;
@@ -13,7 +13,18 @@ const UNFINISHED = /^[ :]+$|^[ :]*[:+](?:-(?: [*^]?(?:\(\d*\)?)? ?)?)?$/;
 const HAS_MARK = /[:+]- /;
 /** How far short of the width a line can end when it is broken between words, for the purpose of noticing it. */
 const RAGGED = 30;
+/** No window is narrower; lines this short are just short. */
 const NARROWEST = 16;
+/** The start of a line shows what kind it is. Reading all of a long one at each break would be quadratic. */
+const TELLING_START = 2000;
+/** How many of the following lines may hold the rest of an escaped branch that a break cut. */
+const LINES_AHEAD = 2;
+/** A comment marker or a log prefix shows in the first characters, before the parts that differ from line to line. */
+const PREFIX_SAMPLE = 2;
+/** One stray line after the longest is more likely the user's own. */
+const FEWEST_BREAKS = 2;
+/** A terminal fills each broken line, bar those whose spaces were trimmed. Breaking between words fills few. */
+const FULL_SHARE_IN_A_TERMINAL = 0.7;
 
 interface Break {
   /** The end of the line that goes on. */
@@ -29,7 +40,7 @@ const looksLikePlan = (line: string): boolean =>
 function goesOn(text: string, sofar: string, piece: string, next: number, width: number): boolean {
   if (
     UNFINISHED.test(sofar) ||
-    (piece.length === width && holdsEscapedTree(sofar + text.slice(next, next + 2 * width)))
+    (piece.length === width && holdsEscapedTree(sofar + text.slice(next, next + LINES_AHEAD * width)))
   )
     return true;
   if (
@@ -40,7 +51,7 @@ function goesOn(text: string, sofar: string, piece: string, next: number, width:
   )
     return false;
   if (testAt(TREE_LINE, sofar, 0)) return true;
-  const hasSamePrefix = !/^[A-Z *^(]/.test(sofar) && text.startsWith(sofar.slice(0, 2), next);
+  const hasSamePrefix = !/^[A-Z *^(]/.test(sofar) && text.startsWith(sofar.slice(0, PREFIX_SAMPLE), next);
   if (hasSamePrefix) return false;
   return HAS_MARK.test(sofar) ? !HAS_MARK.test(text.slice(next, lineEndAt(text, next))) : !testAt(FIELD, text, next);
 }
@@ -52,7 +63,7 @@ function breaksIn(text: string, { start, end }: Span, width: number): Break[] {
   for (let at = start, lineEnd; at < end && (lineEnd = lineEndAt(text, at)) < end; at = lineEnd + 1) {
     const piece = text.slice(at, lineEnd);
     inPlan = (sofar !== "" && inPlan) || looksLikePlan(piece);
-    sofar = sofar.length > 2000 && !UNFINISHED.test(sofar) ? sofar : sofar + piece;
+    sofar = sofar.length > TELLING_START && !UNFINISHED.test(sofar) ? sofar : sofar + piece;
     const nextWord = /^\S*/.exec(text.slice(lineEnd + 1, lineEnd + 1 + width))?.[0] ?? "";
     const isFull =
       piece.length <= width &&
@@ -73,7 +84,7 @@ function suspectedWidth(text: string, { start, end }: Span): number | undefined 
     const length = lineEnd - at;
     if (length < width - RAGGED) continue;
     if (length > width) {
-      const line = text.slice(at, Math.min(lineEnd, at + 2000));
+      const line = text.slice(at, Math.min(lineEnd, at + TELLING_START));
       if (line.startsWith("--") || !looksLikePlan(line)) continue;
       if (length > width + RAGGED) nearWidth = [];
       width = length;
@@ -100,9 +111,9 @@ function rejoin(text: string, segment: Span, replace: Replace): void {
   const breaks = breaksIn(text, segment, width);
   const inPlan = breaks.filter((each) => each.inPlan);
   const lineOf = ({ at, length }: Break): string => text.slice(at - length, at);
-  // One stray line after the longest is more likely the user's own.
-  if (inPlan.length < 2 && !inPlan.some((each) => isUnbalanced(lineOf(each)))) return;
-  const breaksAnywhere = inPlan.filter(({ length }) => length >= width - 1).length >= 0.7 * inPlan.length;
+  if (inPlan.length < FEWEST_BREAKS && !inPlan.some((each) => isUnbalanced(lineOf(each)))) return;
+  const breaksAnywhere =
+    inPlan.filter(({ length }) => length >= width - 1).length >= FULL_SHARE_IN_A_TERMINAL * inPlan.length;
   for (const each of breaks) {
     const { at, length } = each;
     const line = lineOf(each);
@@ -119,8 +130,8 @@ function rejoin(text: string, segment: Span, replace: Replace): void {
 }
 
 /** Each plan may have come through another window. */
-export const joinWrappedLines: Pass = (text, replace) => {
-  if (branchesIn(text).length === 0) return;
+export const joinWrappedLines: Repair = (text, replace, branches) => {
+  if (branches.length === 0) return;
   for (let start = 0, end; start < text.length; start = end) {
     end = text.indexOf("\n== Physical Plan ==", start + 1) + 1 || text.length;
     rejoin(text, { start, end }, replace);

@@ -23,6 +23,9 @@ const HEADER = /=== Applying Rule \S*(?:DynamicJoinSelection|DemoteBroadcastHash
 const BLOCK_LINE = /[ !][ :+]*[A-Z'-]/y;
 const JOIN = new RegExp(`(?<=^[ !]|[:+]- |   )Join (${JOIN_TYPES.join("|")})`, "g");
 const STAGE = /^[ :!]*[:+]- LogicalQueryStage (?:(?! {3}).)*, ShuffleQueryStage (\d+)(?: {3}|$)/;
+/** The stage pattern backtracks at each character, so it gets no more of a line than any real one needs. */
+const LONGEST_STAGE_LINE = 100_000;
+const FENCE = "===";
 
 interface Line {
   readonly start: number;
@@ -56,7 +59,7 @@ function joinsIn(lines: readonly Line[]): LoggedJoin[] {
       joins.push({ type: after[1] as JoinType, line: { start, end: start + text.length }, name, ...sides });
     }
     const column = text.search(/[:+]- /);
-    const stage = STAGE.exec(text.slice(0, 100_000))?.[1];
+    const stage = STAGE.exec(text.slice(0, LONGEST_STAGE_LINE))?.[1];
     const id = stage === undefined ? undefined : Number(stage);
     children.set(column, text[column] === "+" ? { right: id } : { ...children.get(column), left: id });
   }
@@ -65,11 +68,11 @@ function joinsIn(lines: readonly Line[]): LoggedJoin[] {
 
 export function readChangeLog(text: string): LoggedJoin[] {
   const joins: LoggedJoin[] = [];
-  for (let at = text.indexOf("==="); at >= 0; at = text.indexOf("===", at + 3)) {
+  for (let at = text.indexOf(FENCE); at >= 0; at = text.indexOf(FENCE, at + FENCE.length)) {
     if (!testAt(HEADER, text, at)) continue;
     const block = blockAt(text, at);
     for (const join of joinsIn(block)) checkCount(joins.push(join), MAX_JOINS, "joins");
-    at = Math.max(at, (block.at(-1)?.start ?? lineEndAt(text, at)) - 3);
+    at = Math.max(at, (block.at(-1)?.start ?? lineEndAt(text, at)) - FENCE.length);
   }
   return joins;
 }

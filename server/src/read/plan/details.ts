@@ -2,6 +2,7 @@
 import { lineEndAt, matchAt, testAt } from "../../text/lines";
 import type { Detail, Plan, PlanNode } from "./model";
 
+// Repeats are bounded far above what Spark prints, so that a long line of something else fails at once.
 const OPERATOR_ID = /[^(\n]{0,400}(?:\([^()\n]{0,200}\)[^(\n]{0,40})??\((\d{1,9})\)(?![^\s,])/y;
 const HEADING_ID = /\((\d{1,9})\)/y;
 const FIELD = /[ \t]*(?:[A-Z][\w -]{0,40}(?:\[\d+\])? ?: |$)/my;

@@ -18,6 +18,7 @@ const BUILD = "(?:Gpu)?Build(Left|Right)";
 const TYPE = `(?:(?:Using|Natural)Join\\()?(${JOIN_TYPES.join("|")})\\b(?:\\([^()]*\\))?`;
 /** Hash joins print the build side after the type, nested loops before it. */
 const TYPE_AND_BUILD = new RegExp(`[ ,]*(?:${BUILD}, )?${TYPE}(?:,? ${BUILD})?,? ?`, "y");
+const SEPARATOR = ", ";
 const SKEW_MARK = "(skew=true)";
 
 /** The offset after the `]` that closes the list at `open`, or `open` if there is no list. */
@@ -33,11 +34,12 @@ function endOfList(text: string, open: number): number {
 
 function readKeys(text: string, from: number): { leftKeys: string; rightKeys: string; end: number } {
   const leftEnd = endOfList(text, from);
-  const rightEnd = text.startsWith(", [", leftEnd) ? endOfList(text, leftEnd + 2) : from;
-  if (leftEnd === from || rightEnd <= leftEnd + 2) return { leftKeys: "", rightKeys: "", end: from };
+  const rightStart = leftEnd + SEPARATOR.length;
+  const rightEnd = text.startsWith(SEPARATOR, leftEnd) ? endOfList(text, rightStart) : rightStart;
+  if (leftEnd === from || rightEnd === rightStart) return { leftKeys: "", rightKeys: "", end: from };
   return {
     leftKeys: text.slice(from + 1, leftEnd - 1),
-    rightKeys: text.slice(leftEnd + 3, rightEnd - 1),
+    rightKeys: text.slice(rightStart + 1, rightEnd - 1),
     end: rightEnd,
   };
 }
@@ -48,9 +50,10 @@ function readArgumentList(text: string): Omit<JoinArguments, "isSkewSplit"> {
   let end = match ? TYPE_AND_BUILD.lastIndex : keys.end;
   // RAPIDS puts the type of a symmetric hash join before the keys.
   if (keys.end === 0) ({ end } = keys = readKeys(text, end));
-  const build = match?.[1] ?? match?.[3];
+  const [, buildBefore, type, buildAfter] = match ?? [];
+  const build = buildBefore ?? buildAfter;
   return {
-    type: (match?.[2] as JoinType | undefined) ?? null,
+    type: (type as JoinType | undefined) ?? null,
     buildSide: build === undefined ? null : build === "Left" ? "left" : "right",
     leftKeys: keys.leftKeys,
     rightKeys: keys.rightKeys,

@@ -1,23 +1,9 @@
 // The parsed file. Every offset is one in the cleaned text.
 import type { Span } from "../../text/span";
 import type { Detail, DetailList } from "./detail-list";
-import type { PlanNode } from "./node";
+import type { PlanNode, Section, Tree, TreeRole } from "./node";
 
-export type { Detail, PlanNode };
-
-export type Section = "final" | "current" | "initial" | "physical" | "logical";
-
-export type TreeRole = "parsed" | "analyzed" | "optimized" | "physical" | "subquery";
-
-export interface Tree {
-  readonly role: TreeRole;
-  /** It starts under a header or a `Subquery:` line, so its top is not cut off. */
-  readonly isWhole: boolean;
-  /** Its indentation was collapsed, so no edge can be trusted. */
-  shapeLost: boolean;
-  /** The user left lines out. */
-  isCut: boolean;
-}
+export type { Detail, PlanNode, Section, Tree, TreeRole };
 
 /** `start` and `end` enclose the title. */
 export interface Heading extends Span {
@@ -42,20 +28,11 @@ export interface ParsedText {
   readonly remarks: readonly Span[];
 }
 
-/** The last input among `child` and the siblings before it. */
-function inputFrom(child: PlanNode | undefined): PlanNode | undefined {
-  while (child && child.edge !== "input") child = child.previousSibling;
-  return child;
-}
-
-export function inputsOf(node: PlanNode): readonly PlanNode[] {
-  const last = inputFrom(node.lastChild);
-  if (!last?.previousSibling) return last ? [last] : [];
-  return node.children.filter((child) => child.edge === "input");
-}
+export const inputsOf = (node: PlanNode): readonly PlanNode[] => node.children.filter(({ edge }) => edge === "input");
 
 /** Undefined where the node has several inputs, or none that the text shows. */
 export function onlyInputOf(node: PlanNode): PlanNode | undefined {
-  const last = inputFrom(node.lastChild);
-  return last?.isLast && !inputFrom(last.previousSibling) ? last : undefined;
+  // An input that is drawn as the last has none after it.
+  const first = node.children.find(({ edge }) => edge === "input");
+  return first?.isLast ? first : undefined;
 }

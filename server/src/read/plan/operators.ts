@@ -27,14 +27,8 @@ export type OperatorKind =
 export interface Operator {
   readonly kind: OperatorKind;
   readonly strategy: Strategy;
-  /** The vendor's engine that the spelling betrays. */
+  /** The vendor's engine that the name belongs to. */
   readonly engine: string | undefined;
-}
-
-/** An operator and the name under which it was printed. */
-export interface Spelling {
-  readonly name: string;
-  readonly operator: Operator;
 }
 
 /** Names as they stand once a vendor's prefix and suffix are off. */
@@ -92,11 +86,15 @@ const VENDORS: readonly (readonly [engine: string, affix: RegExp])[] = [
   ["Gluten", /^(Velox|CH(?=[A-Z]))|(Exec)?Transformer$|^Columnar(?=CartesianProduct)/g],
 ];
 
-const BY_BASE_NAME = new Map(
-  ROWS.flatMap(([kind, names, strategy]) => names.split(" ").map((name) => [name, { kind, strategy }] as const)),
+const BY_BASE_NAME: ReadonlyMap<string, Operator> = new Map(
+  ROWS.flatMap(([kind, names, strategy = "unknown"]) =>
+    names.split(" ").map((name) => [name, { kind, strategy, engine: undefined }] as const),
+  ),
 );
 
 export function operatorNamed(name: string): Operator {
+  const listed = BY_BASE_NAME.get(name);
+  if (listed) return listed;
   const [engine, affix] = VENDORS.find(([, pattern]) => name.search(pattern) >= 0) ?? [];
   const base = (affix ? name.replace(affix, "") : name).replace(/Exec$/, "");
   const row = BY_BASE_NAME.get(base);

@@ -1,19 +1,22 @@
 import { checkCount, MAX_JOINS } from "../limits";
-import { lineEndAt, matchAt, testAt } from "../../text/lines";
+import { matchAt, testAt } from "../../text/lines";
 import type { Span } from "../../text/span";
 import { DetailList } from "./detail-list";
 import { endOfFields } from "./details";
 import type { ParsedText, Plan, TreeRole } from "./model";
-import { isJoin, type Operator } from "./operators";
+import { isJoin } from "./operators";
 import { standsAsOperator } from "./operator-syntax";
 import { TreeBuilder } from "./tree-builder";
-import { TreeLine } from "./tree-line";
+import { barsOf, columnOf, readName, readTreeLine, type PrintedName, type TreeLine } from "./tree-line";
 
+// Repeats are bounded far above what Spark prints, so that a long line of something else fails at once.
 const HEADER = /={2,5} ([A-Z][\w .]{1,120}?) ={2,5}/y;
-const DETAIL_HEADING = /\((\d{1,9})\) [A-Z]/y;
+const DETAIL_HEADING = /\((\d{1,9})\) (?=[A-Z])/y;
 const JOIN_ENTRY = /\w*(?:Join|CartesianProduct).{0,60}\n(?:Left keys|Left output|Join type|Join condition)/y;
 const SUBQUERY_HEADING = /Subquery:\d+/y;
-const SET_STATEMENT = /set[ \t]+`?spark\./iy;
+const REMARK = /--|set[ \t]+`?spark\./iy;
+const CAPITALISED = /^[A-Z]/;
+const CAMEL_CASE = /^[A-Z][a-z]*[A-Z]/;
 const ELISION = /(\[|\(|<)?(\.\.\.|…|snip)/y;
 
 const ROLES: ReadonlyMap<string, TreeRole> = new Map([
@@ -37,169 +40,165 @@ export function parse(text: string): ParsedText {
 class Parser {
   private readonly plans: Plan[] = [];
   private readonly remarks: Span[] = [];
-  private readonly line: TreeLine;
   private plan: Plan | undefined;
   private role: TreeRole | undefined;
   private builder: TreeBuilder | undefined;
   /** The last line with no drawing: a root if a branch follows, else prose. */
-  private looseLine = -1;
+  private looseLine: TreeLine | undefined;
+  /** The numbered entry whose end is not known yet. */
+  private openDetail: { readonly id: number; readonly start: number } | undefined;
   /** Inside text that repeats operators without being part of the plan. */
   private skipping: "until-detail" | "until-header" | undefined;
   /** Set while reading numbered details that were pasted without their tree. */
   private treeless: TreeBuilder | undefined;
   private joins = 0;
 
-  constructor(private readonly text: string) {
-    this.line = new TreeLine(text);
-  }
+  constructor(private readonly text: string) {}
 
   run(): ParsedText {
-    const { text, line } = this;
-    for (let start = 0; start < text.length; start = line.end + 1) {
-      line.readDrawing(start, lineEndAt(text, start));
-      if (line.contentStart < line.end) this.readLine();
+    const { text } = this;
+    for (let start = 0; start < text.length;) {
+      const line = readTreeLine(text, start);
+      if (line.contentStart < line.end) this.readLine(line);
+      start = line.end + 1;
     }
-    this.closeDetail(text.length);
+    this.closeLastDetail(text.length);
     return { plans: this.plans.filter((plan) => plan.nodes.length > 0), remarks: this.remarks };
   }
 
-  private readLine(): void {
-    const { text, line } = this;
-    const at = line.contentStart;
-    const first = text[at];
-    if (first === "=" && this.readHeader()) return;
-    if (line.branch !== "none") return this.skipping ? undefined : this.readBranch();
-    if (first === "(" && this.readDetailHeading()) return;
-    if (first === "-" ? text[at + 1] === "-" : (first === "S" || first === "s") && testAt(SET_STATEMENT, text, at)) {
-      this.remarks.push({ start: at, end: line.end });
-    } else if (first === "S" && this.plan && testAt(SUBQUERY_HEADING, text, at)) {
-      this.plan.headings.push({
-        start: at,
-        end: SUBQUERY_HEADING.lastIndex,
-        title: text.slice(at, SUBQUERY_HEADING.lastIndex),
-        opensTree: true,
-      });
-      this.startTree("subquery", true);
-    } else if (!this.skipping) this.readLooseLine();
+  private readLine(line: TreeLine): void {
+    const first = this.text[line.contentStart];
+    if (first === "=" && this.readHeader(line)) return;
+    if (line.branch !== "none") return this.skipping ? undefined : this.readBranch(line);
+    if (first === "(" && this.readDetailHeading(line)) return;
+    if (first === "S" && this.readSubqueryHeading(line)) return;
+    if (testAt(REMARK, this.text, line.contentStart)) this.remarks.push({ start: line.contentStart, end: line.end });
+    else if (!this.skipping) this.readLooseLine(line);
   }
 
-  private readHeader(): boolean {
-    const { text, line } = this;
-    const title = matchAt(HEADER, text, line.contentStart)?.[1];
+  private readHeader(line: TreeLine): boolean {
+    const title = matchAt(HEADER, this.text, line.contentStart)?.[1];
     if (title === undefined) return false;
     const end = HEADER.lastIndex;
     const role = ROLES.get(title);
     const section = SECTIONS.get(title);
-    if (role) this.startTree(role, true);
+    if (role) this.startTree(line, role, true);
     else if (!section) {
-      this.closeDetail(line.start);
+      this.closeLastDetail(line.start);
       this.builder = undefined;
       this.skipping = title === "Subqueries" ? undefined : "until-header";
       return true;
     } else if (this.skipping) return true;
     else {
-      this.takeLooseLineAsRoot();
-      (this.builder ?? this.startTree("physical", false)).startSection(section, line.column);
+      this.takeLooseLineAsRoot(line);
+      (this.builder ?? this.startFragment(line)).startSection(section, columnOf(line));
     }
     this.plan?.headings.push({ start: line.contentStart, end, title, opensTree: !section });
-    this.looseLine = -1;
+    this.looseLine = undefined;
     return true;
   }
 
-  private readDetailHeading(): boolean {
-    const { text, line } = this;
-    if (!testAt(DETAIL_HEADING, text, line.contentStart)) return false;
-    const nameStart = DETAIL_HEADING.lastIndex - 1;
-    if ((!this.plan || this.treeless) && testAt(JOIN_ENTRY, text, nameStart)) this.addJoinWithoutTree(nameStart);
-    const { plan } = this;
-    if (!plan) return false;
-    this.closeDetail(line.start, true);
-    plan.details.open(Number(text.slice(line.contentStart + 1, nameStart - 2)), line.contentStart);
+  private readSubqueryHeading(line: TreeLine): boolean {
+    const start = line.contentStart;
+    const title = matchAt(SUBQUERY_HEADING, this.text, start)?.[0];
+    if (!this.plan || title === undefined) return false;
+    this.plan.headings.push({ start, end: start + title.length, title, opensTree: true });
+    this.startTree(line, "subquery", true);
+    return true;
+  }
+
+  private readDetailHeading(line: TreeLine): boolean {
+    const { text } = this;
+    const id = matchAt(DETAIL_HEADING, text, line.contentStart)?.[1];
+    if (id === undefined) return false;
+    const nameStart = DETAIL_HEADING.lastIndex;
+    if ((!this.plan || this.treeless) && testAt(JOIN_ENTRY, text, nameStart)) this.addJoinWithoutTree(line, nameStart);
+    if (!this.plan) return false;
+    this.closeDetail(line.start - 1);
+    this.openDetail = { id: Number(id), start: line.contentStart };
     this.builder = undefined;
-    this.looseLine = -1;
+    this.looseLine = undefined;
     // A cached plan's entry prints the whole cached tree a second time.
     this.skipping = text.startsWith("InMemoryRelation", nameStart) ? "until-detail" : undefined;
     return true;
   }
 
-  private addJoinWithoutTree(nameStart: number): void {
-    const { line } = this;
-    const { contentStart } = line;
-    line.contentStart = nameStart;
-    const builder = this.treeless ?? this.startTree("physical", false);
+  private addJoinWithoutTree(line: TreeLine, nameStart: number): void {
+    const builder = this.treeless ?? this.startFragment(line);
     builder.markElision();
-    this.addNode(builder, line.readOperator());
+    this.addNode(builder, line, readName(this.text, nameStart));
     this.treeless = builder;
-    line.contentStart = contentStart;
   }
 
-  private closeDetail(limit: number, anotherFollows = false): void {
-    const { plan } = this;
-    const start = plan?.details.openStart;
-    if (!plan || start === undefined) return;
-    plan.end = anotherFollows ? limit - 1 : endOfFields(this.text, start, limit);
-    plan.details.close(plan.end);
+  private closeDetail(end: number): void {
+    const { plan, openDetail } = this;
+    if (!plan || !openDetail) return;
+    plan.details.add({ id: openDetail.id, start: openDetail.start, end });
+    plan.end = end;
+    this.openDetail = undefined;
   }
 
-  private readLooseLine(): void {
-    const { text, line, builder } = this;
-    this.looseLine = line.start;
-    if (!builder && this.plan?.details.openStart !== undefined) return;
+  /** No entry follows, so the user's own text may stand between its fields and `limit`. */
+  private closeLastDetail(limit: number): void {
+    if (this.openDetail) this.closeDetail(endOfFields(this.text, this.openDetail.start, limit));
+  }
+
+  private readLooseLine(line: TreeLine): void {
+    const { text, builder } = this;
+    this.looseLine = line;
+    if (!builder && this.openDetail) return;
     if (testAt(ELISION, text, line.contentStart)) {
-      this.looseLine = -1;
+      this.looseLine = undefined;
       return builder?.markElision();
     }
-    const operator = line.readOperator();
+    const printed = readName(text, line.contentStart);
     // The analyzed plan opens with its schema, which can look like anything.
     const isAnnounced = builder?.awaitsRoot === true && this.role !== "analyzed";
-    if (
-      isAnnounced
-        ? /^[A-Z]/.test(line.name)
-        : operator.kind === "join" && standsAsOperator(text, line.nameStart + line.name.length)
-    ) {
-      this.addNode(isAnnounced ? builder : this.builderForLooseRoot(), operator);
-    }
+    const isRoot = isAnnounced
+      ? CAPITALISED.test(printed.name)
+      : printed.operator.kind === "join" && standsAsOperator(text, printed.end);
+    if (isRoot) this.addRoot(line, printed);
   }
 
-  private readBranch(): void {
-    this.takeLooseLineAsRoot();
-    const operator = this.line.readOperator();
-    if (this.builder || /^[A-Z]/.test(this.line.name))
-      this.addNode(this.builder ?? this.startTree("physical", false), operator);
+  private readBranch(line: TreeLine): void {
+    this.takeLooseLineAsRoot(line);
+    const printed = readName(this.text, line.contentStart);
+    if (this.builder || CAPITALISED.test(printed.name))
+      this.addNode(this.builder ?? this.startFragment(line), line, printed);
   }
 
-  /** A branch or a section header is at hand. Decides whether the line before it began a new tree. */
-  private takeLooseLineAsRoot(): void {
-    const { text, line, looseLine } = this;
-    if (looseLine < 0) return;
-    const { start, end } = line;
-    const fitsOpenTree = this.builder?.hasPlaceFor(line) === true;
-    line.readDrawing(looseLine, lineEndAt(text, looseLine));
-    const operator = line.readOperator();
-    const nameEnd = line.nameStart + line.name.length;
+  /** `next` is a branch or a section header. Decides whether the line before it began a new tree. */
+  private takeLooseLineAsRoot(next: TreeLine): void {
+    const { text, looseLine } = this;
+    if (!looseLine) return;
+    const printed = readName(text, looseLine.contentStart);
     const isRoot =
-      operator.kind === "unknown"
-        ? !fitsOpenTree && /^[A-Z][a-z]*[A-Z]/.test(line.name) && line.bars === 0
-        : standsAsOperator(text, nameEnd, isJoin(operator) ? "join" : "other");
-    if (isRoot) this.addNode(this.builderForLooseRoot(), operator);
-    this.looseLine = -1;
-    line.readDrawing(start, end);
+      printed.operator.kind === "unknown"
+        ? !this.builder?.hasPlaceFor(next) && CAMEL_CASE.test(printed.name) && barsOf(text, looseLine) === ""
+        : standsAsOperator(text, printed.end, isJoin(printed.operator) ? "join" : "other");
+    if (isRoot) this.addRoot(looseLine, printed);
+    this.looseLine = undefined;
   }
 
-  private builderForLooseRoot(): TreeBuilder {
-    return this.builder?.awaitsRoot ? this.builder : this.startTree("physical", false);
+  private addRoot(line: TreeLine, printed: PrintedName): void {
+    this.addNode(this.builder?.awaitsRoot ? this.builder : this.startFragment(line), line, printed);
   }
 
-  private addNode(builder: TreeBuilder, operator: Operator): void {
-    if (isJoin(operator)) checkCount(++this.joins, MAX_JOINS, "joins");
-    builder.add(this.line);
-    if (this.plan) this.plan.end = this.line.end;
-    this.looseLine = -1;
+  private addNode(builder: TreeBuilder, line: TreeLine, printed: PrintedName): void {
+    if (isJoin(printed.operator)) checkCount(++this.joins, MAX_JOINS, "joins");
+    builder.add(line, printed);
+    if (this.plan) this.plan.end = line.end;
+    this.looseLine = undefined;
   }
 
-  private startTree(role: TreeRole, isWhole: boolean): TreeBuilder {
-    const { text, line } = this;
-    this.closeDetail(line.start);
+  /** A tree with no header, whose top may be cut off. */
+  private startFragment(line: TreeLine): TreeBuilder {
+    return this.startTree(line, "physical", false);
+  }
+
+  private startTree(line: TreeLine, role: TreeRole, isWhole: boolean): TreeBuilder {
+    const { text } = this;
+    this.closeLastDetail(line.start);
     const continuesPlan =
       role === "subquery" || (this.role && ROLE_ORDER.indexOf(role) > ROLE_ORDER.indexOf(this.role));
     if (!this.plan || !continuesPlan) {
@@ -216,7 +215,7 @@ class Parser {
     this.role = role;
     this.treeless = undefined;
     this.skipping = undefined;
-    this.looseLine = -1;
+    this.looseLine = undefined;
     return (this.builder = new TreeBuilder(this.plan, { role, isWhole, shapeLost: false, isCut: false }));
   }
 }

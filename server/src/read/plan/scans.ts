@@ -10,9 +10,11 @@ export interface Source {
 
 const FORMAT = /^ ?(?:\[\w+\] )?(?:In-memory table|parquet|orc|csv|json|text|avro|delta|hive|xml)(?: |$)/i;
 const NOT_A_TABLE = /^(ExistingRDD|OneRowRelation|JDBCRelation)/;
+/** A name or a first path stands well within this; the rest of the line can be megabytes of columns. */
+const CHARS_SEARCHED = 1000;
 
 function tableIn(line: string): string | undefined {
-  const rest = line.slice(0, 1000).replace(FORMAT, "").trimStart();
+  const rest = line.slice(0, CHARS_SEARCHED).replace(FORMAT, "").trimStart();
   const qualified = /^(?:`(?:[^`]|``)+`|[^\s[(`,])+/.exec(rest)?.[0];
   if (!qualified || NOT_A_TABLE.test(qualified) || /^<empty>|^\w+:\//.test(qualified)) return undefined;
   const quoted = /`((?:[^`]|``)+)`$/.exec(qualified)?.[1];
@@ -23,7 +25,7 @@ export function readSource(plan: Plan, scan: PlanNode): Source | undefined {
   const line = inlineText(plan, scan);
   const table = tableIn(line);
   if (table) return { name: table, isTable: true };
-  const location = fieldOf(detailText(plan, scan) || line, "Location")?.slice(0, 1000);
+  const location = fieldOf(detailText(plan, scan) || line, "Location")?.slice(0, CHARS_SEARCHED);
   const folder = location && /\/([^/\][,]+)\/?[\],]/.exec(location)?.[1];
   return folder ? { name: folder, isTable: false } : undefined;
 }

@@ -1,12 +1,13 @@
 import { checkCount, MAX_DEPTH } from "../limits";
 import { lastAtOrBefore } from "../../text/span";
-import type { Plan, Section, Tree } from "./model";
-import { PlanNode, type Edge } from "./node";
-import type { TreeLine } from "./tree-line";
+import { STEP } from "./drawing";
+import type { Plan } from "./model";
+import type { Edge, PlanNode, Section, Tree } from "./node";
+import { barsOf, columnOf, type PrintedName, type TreeLine } from "./tree-line";
 
-const STEP = 3;
 /** Spark draws a subquery or a cached plan two steps in. */
 const INNER_STEP = 2 * STEP;
+/** A line seldom closes more than one section. Searching every open one would make deep nesting quadratic. */
 const SCOPES_SEARCHED = 8;
 const OWN_QUERY = /Subquery|InMemoryRelation/;
 
@@ -14,8 +15,8 @@ const OWN_QUERY = /Subquery|InMemoryRelation/;
 interface Open {
   readonly node: PlanNode;
   column: number;
-  /** The fingerprint that its children's lines must have. */
-  bars: number;
+  /** The bars that its inputs' lines must have. */
+  bars: string;
   hasLastInput: boolean;
 }
 
@@ -28,22 +29,25 @@ interface Scope {
   readonly open: Open[];
 }
 
-const columnOf = (open: Open): number => open.column;
+/** Where a line stands in the drawing. */
+interface Place {
+  readonly column: number;
+  readonly bars: string;
+}
 
 function parentIndex({ open }: Scope, column: number): number {
-  const top = open.length - 1;
-  return (open[top]?.column ?? 0) < column ? top : lastAtOrBefore(open, columnOf, column - 1);
+  return lastAtOrBefore(open, (each) => each.column, column - 1);
 }
 
-function isInputOf(parent: Open, line: TreeLine): boolean {
-  return line.column - parent.column === STEP && !parent.hasLastInput && parent.bars === line.bars;
+function isInputOf(parent: Open, { column, bars }: Place): boolean {
+  return column - parent.column === STEP && !parent.hasLastInput && parent.bars === bars;
 }
 
-function fits(scope: Scope, line: TreeLine): boolean {
-  const parent = scope.open[parentIndex(scope, line.column)];
+function fits(scope: Scope, place: Place): boolean {
+  const parent = scope.open[parentIndex(scope, place.column)];
   return (
     parent !== undefined &&
-    (isInputOf(parent, line) || (line.column - parent.column === INNER_STEP && !parent.hasLastInput))
+    (isInputOf(parent, place) || (place.column - parent.column === INNER_STEP && !parent.hasLastInput))
   );
 }
 
@@ -77,7 +81,7 @@ export class TreeBuilder {
   }
 
   hasPlaceFor(line: TreeLine): boolean {
-    return this.scopeFitting(line) >= 0;
+    return this.scopeFitting(this.placeOf(line)) >= 0;
   }
 
   /** The user cut lines here, so the next line's parent may be among them. */
@@ -101,29 +105,37 @@ export class TreeBuilder {
     });
   }
 
-  add(line: TreeLine): void {
-    this.adoptFirstChild(line);
-    const fitting = this.scopeFitting(line);
+  add(line: TreeLine, printed: PrintedName): void {
+    const place = this.placeOf(line);
+    const { column } = place;
+    if (line.branch !== "none" && !OWN_QUERY.test(printed.name)) this.adoptFirstChild(place);
+    const fitting = this.scopeFitting(place);
     if (fitting >= 0 && !this.awaitsRoot) {
       this.scopes.length = fitting + 1;
       this.scope = this.scopes[fitting] ?? this.scope;
     }
     const { open } = this.scope;
-    const depth = parentIndex(this.scope, line.column);
+    const depth = parentIndex(this.scope, column);
     const above = open[depth];
     const follows = depth === open.length - 1;
-    const isInput = above !== undefined && isInputOf(above, line) && !(this.afterElision && follows);
+    const isInput = above !== undefined && isInputOf(above, place) && !(this.afterElision && follows);
     if (isInput && line.branch === "last") above.hasLastInput = true;
-    this.noteShape(line, fitting < 0 && !this.awaitsRoot);
+    this.noteShape(line, printed, fitting < 0 && !this.awaitsRoot);
 
-    const node = this.makeNode(line, above?.node ?? this.scope.host, isInput ? "input" : above ? "inner" : "section");
+    const edge = isInput ? "input" : above ? "inner" : "section";
+    const node = this.addNode(line, printed, above?.node ?? this.scope.host, edge);
     while (open.length > depth + 1) open.pop();
-    const bars = line.bars + (line.branch === "more" ? line.column - STEP + 1 : 0);
-    open.push({ node, column: line.column, bars, hasLastInput: false });
+    // The `:` of a `:-` goes on down, past everything below this node.
+    const bars = line.branch === "more" ? `${place.bars.padEnd(column - STEP)}:` : place.bars;
+    open.push({ node, column, bars, hasLastInput: false });
     this.checkDepth();
     this.last = node;
     this.size++;
     this.afterElision = false;
+  }
+
+  private placeOf(line: TreeLine): Place {
+    return { column: columnOf(line), bars: barsOf(this.plan.text, line) };
   }
 
   private startInitialBesideFinal(headerColumn: number): boolean {
@@ -146,46 +158,60 @@ export class TreeBuilder {
     this.checkDepth();
   }
 
-  private scopeFitting(line: TreeLine): number {
+  private scopeFitting(place: Place): number {
     const outermost = Math.max(0, this.scopes.length - SCOPES_SEARCHED);
     for (let index = this.scopes.length - 1; index >= outermost; index--) {
-      if (fits(this.scopes[index] as Scope, line)) return index;
+      if (fits(this.scopes[index] as Scope, place)) return index;
     }
     return -1;
   }
 
   /** A selection often starts at the first operator's name, which loses that line's indentation alone. */
-  private adoptFirstChild(line: TreeLine): void {
+  private adoptFirstChild({ column, bars }: Place): void {
     const root = this.scope.open[0];
     if (!root || this.size !== 1 || this.tree.isWhole || this.afterElision) return;
-    const gap = line.column - root.column;
-    if (OWN_QUERY.test(line.name) || line.branch === "none") return;
-    if (gap >= STEP || !root.node.isLast) {
-      root.column = line.column - STEP;
-      root.bars = line.bars;
+    if (column - root.column >= STEP || !root.node.isLast) {
+      root.column = column - STEP;
+      root.bars = bars;
     }
   }
 
-  private noteShape(line: TreeLine, isMisfit: boolean): void {
+  private noteShape(line: TreeLine, { name }: PrintedName, isMisfit: boolean): void {
     this.sawMisfit ||= isMisfit;
-    this.tree.isCut ||= isMisfit || line.name === "";
-    this.sawIndentation ||= line.text.startsWith("  ", line.start);
+    this.tree.isCut ||= isMisfit || name === "";
+    this.sawIndentation ||= this.plan.text.startsWith("  ", line.start);
     this.tree.shapeLost = this.sawMisfit && !this.sawIndentation;
   }
 
-  private makeNode(line: TreeLine, parent: PlanNode | undefined, edge: Edge): PlanNode {
+  private addNode(line: TreeLine, printed: PrintedName, parent: PlanNode | undefined, edge: Edge): PlanNode {
+    const { name, operator, start, end, isCompiled } = printed;
     const neverRan =
-      line.spelling.operator.kind === "logical-join" ||
-      parent?.operator.kind === "empty" ||
-      parent?.section === "logical";
-    const startsOwnQuery = edge === "inner" && OWN_QUERY.test(line.name);
-    const section = neverRan ? "logical" : this.scope.section;
-    const adaptive = parent?.operator.kind === "adaptive" ? parent : startsOwnQuery ? undefined : parent?.adaptive;
-    const isNested = startsOwnQuery || (parent?.isNested ?? this.tree.role === "subquery");
-    const isAsParent = parent?.section === section && parent.adaptive === adaptive && parent.isNested === isNested;
-    const surroundings = isAsParent ? parent.surroundings : { tree: this.tree, section, adaptive, isNested };
-    const node = new PlanNode(line, surroundings, parent, edge, this.plan.nodes.length);
+      operator.kind === "logical-join" || parent?.operator.kind === "empty" || parent?.section === "logical";
+    const startsOwnQuery = edge === "inner" && OWN_QUERY.test(name);
+    const node: PlanNode = {
+      name,
+      operator,
+      start,
+      end,
+      lineStart: line.start,
+      lineEnd: line.end,
+      index: this.plan.nodes.length,
+      parent,
+      children: [],
+      lastChild: undefined,
+      edge,
+      isLast: line.branch === "last",
+      isCompiled,
+      tree: this.tree,
+      section: neverRan ? "logical" : this.scope.section,
+      adaptive: parent?.operator.kind === "adaptive" ? parent : startsOwnQuery ? undefined : parent?.adaptive,
+      isNested: startsOwnQuery || (parent?.isNested ?? this.tree.role === "subquery"),
+    };
     this.plan.nodes.push(node);
+    if (parent) {
+      parent.children.push(node);
+      parent.lastChild = node;
+    }
     return node;
   }
 

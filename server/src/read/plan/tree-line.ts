@@ -1,89 +1,48 @@
-import { operatorNamed, type Operator, type Spelling } from "./operators";
+// One line, read as tree drawing and then an operator's name.
+import { lineEndAt, matchAt, testAt } from "../../text/lines";
+import type { Span } from "../../text/span";
+import { STEP } from "./drawing";
+import { operatorNamed, type Operator } from "./operators";
 
-const SPACE = 32;
-const COLON = 58;
-const PLUS = 43;
-const DASH = 45;
-const BAR = 124;
-const STAR = 42;
-const OPEN = 40;
-const CLOSE = 41;
+/** Some viewers draw `|` where Spark draws `:`. */
+const DRAWING = /[ :|]*(?:(?:\+|(?<=[:|]))- )?/y;
+/** Engines put marks before a name, and a codegen id after the marks: `*(2) Project`, `!Filter`, `^(1) Sort`. */
+const MARKS_AND_NAME = /(?:[ *!'^]+(?:\((?:\w*\))?[ *!'^]*)?)?(\w*)/y;
 
-const isDigit = (char: number): boolean => char >= 48 && char <= 57;
-const isWordChar = (char: number): boolean =>
-  (char >= 97 && char <= 122) || (char >= 65 && char <= 90) || isDigit(char) || char === 95;
-/** Space, `!`, `'` and `^`, which engines put before a name. */
-const isMark = (char: number): boolean => char === SPACE || char === 33 || char === 39 || char === 94;
-
-/** One line, read as tree drawing and then an operator. It is reused for every line, since this is the hot loop. */
-export class TreeLine {
-  start = 0;
-  end = 0;
+export interface TreeLine extends Span {
   /** After the indentation and the drawing. */
-  contentStart = 0;
-  branch: "none" | "last" | "more" = "none";
-  /** The columns of the `:` that pass this line, summed: a cheap fingerprint of its ancestors. */
-  bars = 0;
-  nameStart = 0;
-  spelling: Spelling = { name: "", operator: operatorNamed("") };
-  isCompiled = false;
-  private readonly known = new Map<string, Spelling>();
+  readonly contentStart: number;
+  /** `last` is drawn `+-`, and `more` is drawn `:-`. */
+  readonly branch: "none" | "last" | "more";
+}
 
-  constructor(readonly text: string) {}
+/** An operator's name where it stands on its line. */
+export interface PrintedName extends Span {
+  readonly name: string;
+  readonly operator: Operator;
+  readonly isCompiled: boolean;
+}
 
-  get name(): string {
-    return this.spelling.name;
-  }
+export function readTreeLine(text: string, start: number): TreeLine {
+  testAt(DRAWING, text, start);
+  const contentStart = DRAWING.lastIndex;
+  const mark = contentStart - STEP;
+  const branch = mark < start || text[mark + 1] !== "-" ? "none" : text[mark] === "+" ? "last" : "more";
+  return { start, end: lineEndAt(text, contentStart), contentStart, branch };
+}
 
-  get column(): number {
-    return this.contentStart - this.start;
-  }
+export function readName(text: string, from: number): PrintedName {
+  const [marked = "", name = ""] = matchAt(MARKS_AND_NAME, text, from) ?? [];
+  const end = from + marked.length;
+  return { start: end - name.length, end, name, operator: operatorNamed(name), isCompiled: marked.includes("*") };
+}
 
-  readDrawing(start: number, end: number): void {
-    const { text } = this;
-    this.start = start;
-    this.end = end;
-    this.branch = "none";
-    let bars = 0;
-    let at = start;
-    for (; at < end; at++) {
-      const char = text.charCodeAt(at);
-      if (char === SPACE) continue;
-      if (char !== COLON && char !== PLUS && char !== BAR) break;
-      if (text.charCodeAt(at + 1) === DASH && text.charCodeAt(at + 2) === SPACE) {
-        this.branch = char === PLUS ? "last" : "more";
-        at += 3;
-        break;
-      }
-      if (char === PLUS) break;
-      bars += at - start + 1;
-    }
-    this.bars = bars;
-    this.contentStart = at;
-  }
+export const columnOf = ({ start, contentStart }: TreeLine): number => contentStart - start;
 
-  readOperator(): Operator {
-    const { text, end } = this;
-    let at = this.contentStart;
-    this.isCompiled = false;
-    for (; at < end; at++) {
-      const char = text.charCodeAt(at);
-      if (char === STAR) this.isCompiled = true;
-      else if (char === OPEN && at > this.contentStart) at = this.endOfCodegenId(at);
-      else if (!isMark(char)) break;
-    }
-    this.nameStart = at;
-    while (at < end && isWordChar(text.charCodeAt(at))) at++;
-    const name = text.slice(this.nameStart, at);
-    let known = this.known.get(name);
-    if (!known) this.known.set(name, (known = { name, operator: operatorNamed(name) }));
-    this.spelling = known;
-    return known.operator;
-  }
-
-  private endOfCodegenId(open: number): number {
-    let at = open + 1;
-    while (at < this.end && isWordChar(this.text.charCodeAt(at))) at++;
-    return this.text.charCodeAt(at) === CLOSE ? at : open;
-  }
+/** The drawing up to the last `:` that passes this line on its way to a later input of an ancestor. */
+export function barsOf(text: string, { start, contentStart, branch }: TreeLine): string {
+  return text
+    .slice(start, branch === "none" ? contentStart : contentStart - STEP)
+    .trimEnd()
+    .replaceAll("|", ":");
 }
