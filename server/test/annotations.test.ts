@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { joinsIn, twoTablePlan } from "../../test/support/analysis";
-import { analyze } from "../src/report/analysis";
+import { diagnosticsIn, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { DEFAULT_OPTIONS } from "../src/infer/options";
 
 const PLAN = twoTablePlan();
@@ -65,13 +64,13 @@ test.each([
   ["-- spark 3", "not a Spark version"],
   ["-- what if spark.sql.typo=1", "not a setting"],
 ])("%s is reported and not used", (line, message) => {
-  const { diagnostics, plans } = analyze(`${line}\n${PLAN}`);
-  expect(diagnostics[0]).toMatchObject({
+  const text = `${line}\n${PLAN}`;
+  expect(diagnosticsIn(text)[0]).toMatchObject({
     code: "bad-annotation",
-    span: { start: 0, end: line.length },
+    at: { start: 0, end: line.length },
     message: expect.stringContaining(message),
   });
-  expect(plans[0].joins[0].verdict).toEqual(joinsIn(PLAN)[0].verdict);
+  expect(joinsIn(text)[0].verdict).toEqual(joinsIn(PLAN)[0].verdict);
 });
 
 test.each([
@@ -81,5 +80,5 @@ test.each([
   "-- what if we cached it?",
   "SET spark.executor.memory=1.5g;",
 ])("%s is no mistake", (line) => {
-  expect(analyze(`${line}\n${PLAN}`).diagnostics.map(({ code }) => code)).toEqual(["demoted-broadcast"]);
+  expect(diagnosticsIn(`${line}\n${PLAN}`).map(({ code }) => code)).toEqual(["demoted-broadcast"]);
 });

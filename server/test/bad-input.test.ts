@@ -1,14 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { codesIn, twoTablePlan } from "../../test/support/analysis";
+import { codesIn, diagnosticsIn, twoTablePlan } from "../../test/support/analysis";
 import { LOSSY, REVERSIBLE } from "../../test/support/pastes";
 import { captured, example, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze } from "../src/report/analysis";
+import { analyze, failureText } from "../src/api";
 import { explainAnnotation } from "../src/present/explain/annotation";
-import { explainNode } from "../src/present/explain/node";
+import { diagnosticsOf } from "../src/present/diagnostics";
+import { explainOperator } from "../src/present/explain/operator";
 import { runsOf, toMarkdown } from "../src/present/explain/render";
-import { actionsFor } from "../src/edit/actions";
-import { hintFixes } from "../src/edit/hint-fixes";
+import { actionsFor } from "../src/present/actions";
+import { hintFixes } from "../src/present/fixes";
 import { MAX_DEPTH, MAX_FILE_SIZE, MAX_JOINS } from "../src/read/limits";
 import { definitionsAt } from "../src/present/navigate/definition";
 import { foldsOf } from "../src/present/navigate/extents";
@@ -19,23 +20,23 @@ import { detailsOf, pictureOf } from "../src/present/picture/picture";
 /** Runs everything that reads the text, and checks that each range lies in it. */
 function exercise(text) {
   const analysis = analyze(text);
-  const spans = analysis.diagnostics.flatMap(({ span, related }) => [span, ...related.map((each) => each.span)]);
-  for (const report of analysis.plans.slice(0, 20)) {
-    for (const node of report.evidence.plan.nodes.slice(0, 300)) {
-      explainNode(report, node, () => 1);
-      spans.push(analysis.cleaned.toSource(node));
+  const { report } = analysis;
+  const spans = diagnosticsOf(report).flatMap(({ at, related }) => [at, ...related.map((each) => each.at)]);
+  for (const plan of report.plans.slice(0, 20)) {
+    for (const operator of plan.operators.slice(0, 300)) {
+      explainOperator(plan, operator);
+      spans.push(operator.at);
     }
-    const { plan } = report.evidence;
-    const [first] = report.joins;
-    const places = first ? [first.node.start, first.node.end + 4] : [];
-    const reached = [...foldsOf(plan), ...places.flatMap((offset) => definitionsAt(analysis, offset))];
-    spans.push(...reached.map((span) => analysis.cleaned.toSource(span)));
-    if (first) detailsOf(analysis, report, first.node, () => 1);
-    for (const join of report.joins.slice(0, 20))
-      spans.push(...actionsFor(analysis, join).flatMap((action) => action.planEdits ?? []));
+    const [first] = plan.joins;
+    const places = first ? [first.at.start, first.at.end + 4] : [];
+    spans.push(...places.flatMap((offset) => definitionsAt(analysis, offset)));
+    if (first) detailsOf(analysis, { plan: first.plan, id: first.operator });
+    for (const join of plan.joins.slice(0, 20))
+      spans.push(...actionsFor(analysis, join).flatMap((action) => action.files?.[0].edits ?? []));
   }
+  for (const fold of foldsOf(analysis)) spans.push(fold);
   cleanText(analysis);
-  pictureOf(analysis, { plan: 0, withPlumbing: false }, () => 1);
+  pictureOf(report, { plan: 0, withPlumbing: false });
   for (const { start } of analysis.remarks.slice(0, 20)) explainAnnotation(analysis, start);
   // An editor drops the whole outline if one name lies outside its entry.
   const strays = (entries) =>
@@ -106,7 +107,7 @@ describe("past a limit", () => {
     ["depth", () => nested(MAX_DEPTH + 1), "2,000 levels"],
     ["joins", () => "SortMergeJoin [a#1], [b#2], Inner\n".repeat(MAX_JOINS + 1), "20,000 joins"],
   ])("%s", (_, text, message) =>
-    expect(analyze(text()).diagnostics).toMatchObject([
+    expect(diagnosticsIn(text())).toMatchObject([
       { code: "limit-exceeded", severity: "error", message: expect.stringContaining(message) },
     ]),
   );
@@ -166,7 +167,7 @@ describe("below the limits", () => {
     // Only a few fillers run to a megabyte, to keep the suite quick.
     for (const filler of FILLERS) {
       const length = "([ a".includes(filler) ? MEGABYTE : MEGABYTE / 16;
-      expect(exercise(place(filler.repeat(length / filler.length))).diagnostics.length).toBeGreaterThan(0);
+      expect(diagnosticsOf(exercise(place(filler.repeat(length / filler.length))).report).length).toBeGreaterThan(0);
     }
   });
 
@@ -185,7 +186,7 @@ describe("below the limits", () => {
     const line = "-- stage 0: bytesByPartitionId=[0*8999999999,5]\n";
     expect(codesIn(line + twoTablePlan())).toContain("bad-annotation");
     expect(
-      exercise(line + twoTablePlan().replaceAll(", 200)", ", 9000000000)")).plans[0].joins[0].verdict.left.hint,
+      exercise(line + twoTablePlan().replaceAll(", 200)", ", 9000000000)")).report.plans[0].joins[0].verdict.left.hint,
     ).toBe("NO_BROADCAST_HASH");
   });
 
@@ -201,7 +202,7 @@ describe("below the limits", () => {
 
   test("binary data", () => {
     const bytes = fc.sample(fc.uint8Array({ minLength: 200_000, maxLength: 200_000 }), { seed: 1, numRuns: 1 })[0];
-    expect(exercise(new TextDecoder().decode(bytes)).failure.text).toContain("binary");
+    expect(failureText(exercise(new TextDecoder().decode(bytes)).report.failure)).toContain("binary");
   });
 });
 
@@ -218,8 +219,8 @@ describe("names stay text", () => {
   const planWith = (name) => twoTablePlan({ tables: ["orders", `\`${name}\``] });
 
   test.each(NAMES)("%j in a hover", (name) => {
-    const [report] = analyze(planWith(name)).plans;
-    const markdown = toMarkdown(explainNode(report, report.joins[0].node, () => 1));
+    const [plan] = analyze(planWith(name)).report.plans;
+    const markdown = toMarkdown(explainOperator(plan, plan.operators[plan.joins[0].operator]));
     const prose = markdown
       .split("\n")
       .flatMap(runsOf)
@@ -237,10 +238,10 @@ describe("names stay text", () => {
 
   test.each(NAMES)("%j in an inserted comment", (name) => {
     const analysis = analyze(planWith(name));
-    const fixes = hintFixes(analysis, analysis.plans[0].joins[0]);
+    const fixes = hintFixes(analysis, analysis.report.plans[0].joins[0]);
     expect(fixes).not.toEqual([]);
-    for (const { planEdits, sqlHint } of fixes) {
-      const [{ text }] = planEdits;
+    for (const { files, sqlHint } of fixes) {
+      const [{ text }] = files[0].edits;
       expect(text).toMatch(/^ *-- proposed: \P{Cc}*\n$/u);
       expect(text.split("*/")).toHaveLength(sqlHint ? 2 : 1);
     }

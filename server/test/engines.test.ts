@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { joinsIn, twoTablePlan } from "../../test/support/analysis";
-import { assumptionsOf } from "../src/present/words/assumptions";
+import { assumptionsOf, joinsIn, messagesOn, reportedIn, twoTablePlan } from "../../test/support/analysis";
 
 test.each([
   ["*SortMergeJoin [a#1], [b#2], FullOuter", "sort-merge", "FullOuter", null],
@@ -33,7 +32,7 @@ test.each([
 });
 
 test("a Databricks broadcast through a shuffle is no stage for the rule, and gives the build side", () => {
-  const [join] = joinsIn(`== Physical Plan ==
+  const [join, ...others] = joinsIn(`== Physical Plan ==
 AdaptiveSparkPlan isFinalPlan=true
 +- == Final Plan ==
    PhotonBroadcastHashJoin [a#1], [b#2], Inner
@@ -52,13 +51,13 @@ Reference node:
     choice: { buildSide: "right" },
     right: { kind: "derived", broadcast: { statistics: { rows: { max: 6 } } } },
   });
-  expect(join.owner.joins).toHaveLength(1);
+  expect(others).toEqual([]);
 });
 
 test("on a vendor's plan the verdict is Apache Spark's, and the outcome proves nothing", () => {
-  const [join] = joinsIn(twoTablePlan({ join: "GpuBroadcastHashJoin [a#1], [b#2], Inner, GpuBuildRight" }));
+  const [join] = reportedIn(twoTablePlan({ join: "GpuBroadcastHashJoin [a#1], [b#2], Inner, GpuBuildRight" }));
   expect(join.verdict.right).toMatchObject({ hint: "NO_BROADCAST_HASH", applied: "unknown" });
-  expect(join.findings[0].text).toContain("this verdict is Apache Spark's");
+  expect(messagesOn(join)[0]).toContain("this verdict is Apache Spark's");
   expect(assumptionsOf(join)).toContain("Apache Spark's rules (RAPIDS may differ)");
 });
 
@@ -71,7 +70,7 @@ test("an unknown operator between a join and a stage leaves the side open", () =
 test("a Spark 2 plan has no rule", () => {
   const side = (mark, bar, id) =>
     `${mark}- *Sort [k#${id} ASC], false, 0\n${bar}  +- Exchange hashpartitioning(k#${id}, 200)\n${bar}     +- *Range (0, 9)\n`;
-  const [join] = joinsIn(
+  const [join] = reportedIn(
     `== Physical Plan ==\n*SortMergeJoin [k#1], [k#2], Inner\n${side(":", ":", 1)}${side("+", " ", 2)}`,
   );
   expect(assumptionsOf(join)).toContain("Spark 2");

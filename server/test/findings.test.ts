@@ -1,21 +1,22 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { codesIn, joinsIn, twoTablePlan } from "../../test/support/analysis";
+import { codesIn, diagnosticsIn, findingsIn, joinsIn, reportedIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture } from "../../test/support/recorded";
-import { findingsIn, SCENARIOS } from "../../test/support/scenarios";
+import { SCENARIOS } from "../../test/support/scenarios";
 import { analyze } from "../src/report/analysis";
 import { explainJoin } from "../src/present/explain/join";
 import { toMarkdown } from "../src/present/explain/render";
-import { HEADLINES } from "../src/advise/model";
-import { actionsFor } from "../src/edit/actions";
+import { HEADLINES } from "../src/present/findings/headlines";
+import { actionsFor } from "../src/present/actions";
+import { UNBOUNDED } from "../src/read/plan/statistics";
 import { applyEdits } from "../src/text/span";
 
-const hoverOn = (text) => toMarkdown(explainJoin(joinsIn(text)[0]));
+const hoverOn = (text) => toMarkdown(explainJoin(reportedIn(text)[0]));
 
 test.each(SCENARIOS.map((scenario) => [scenario.name, scenario]))(
   "the plan that Spark printed for %s gives that finding",
   (name, { code, says }) => {
-    expect(findingsIn(analyze(fixture(`findings/${name}.plan`)))).toContainEqual(
+    expect(findingsIn(fixture(`findings/${name}.plan`))).toContainEqual(
       expect.objectContaining({ code, text: expect.stringContaining(says) }),
     );
   },
@@ -37,7 +38,7 @@ test.each([
   example("four-tables"),
   example("shuffle-hash"),
 ])("a healthy plan shows no warning (%#)", (text) => {
-  expect(analyze(text).diagnostics.filter(({ severity }) => severity === "warning")).toEqual([]);
+  expect(diagnosticsIn(text).filter(({ severity }) => severity === "warning")).toEqual([]);
 });
 
 test("0 B for millions of rows is reported, and bounds no partition", () => {
@@ -46,7 +47,7 @@ test("0 B for millions of rows is reported, and bounds no partition", () => {
     right: "0.0 B, rowCount=4.00E+7",
   });
   expect(codesIn(text)).toContain("impossible-statistics");
-  expect(joinsIn(text)[0].right.stage.largest.max).toBe(Infinity);
+  expect(joinsIn(text)[0].right.stage.largest).toEqual(UNBOUNDED);
 });
 
 test("a broadcast is weighed against 8 GiB", () => {
@@ -83,8 +84,10 @@ test("4.x shows a removed join too", () =>
 test("a quick fix inserts the what-if line, and the join shows its outcome", () => {
   const text = example("no-broadcast-hash");
   const analysis = analyze(text);
-  const action = actionsFor(analysis, analysis.plans[0].joins[0]).find(({ title }) => title.startsWith("What if"));
-  expect(hoverOn(applyEdits(text, action.planEdits))).toContain(
+  const action = actionsFor(analysis, analysis.report.plans[0].joins[0]).find(({ title }) =>
+    title.startsWith("What if"),
+  );
+  expect(hoverOn(applyEdits(text, action.files[0].edits))).toContain(
     "**What if** `nonEmptyPartitionRatioForBroadcastJoin=0`: a broadcast hash join (builds right).",
   );
 });
@@ -103,7 +106,7 @@ test("a what-if on the static threshold says that the first plan may change unse
 
 test("a sort-merge join of two small sides with many rows gets each possible cause, and the hint", () => {
   const text = twoTablePlan({ left: "890.6 KiB, rowCount=6.00E+3", right: "35.6 KiB, rowCount=240" });
-  const [reason] = joinsIn(text)[0].findings;
-  expect(reason).toMatchObject({ code: "unexplained-join", offer: { hint: "BROADCAST", side: "right" } });
+  const [reason] = findingsIn(text);
+  expect(reason).toMatchObject({ code: "unexplained-join", remedies: [{ hint: "BROADCAST", side: "right" }] });
   expect(reason.text).toMatch(/small enough to broadcast \(35.6 KiB.*may have demoted.*threshold \(such as -1\)/);
 });

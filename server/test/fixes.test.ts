@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { gist, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { RECORDED, versionAndSettings } from "../../test/support/recorded";
 import { analyze } from "../src/report/analysis";
-import { actionsFor } from "../src/edit/actions";
-import { hintFixes } from "../src/edit/hint-fixes";
+import { actionsFor } from "../src/present/actions";
+import { hintFixes } from "../src/present/fixes";
 import { applyEdits } from "../src/text/span";
 
 const PLAN = twoTablePlan();
@@ -11,7 +11,7 @@ const file = (sql, plan = PLAN) => `${sql};\n\n${plan}`;
 
 function fixesIn(text, index = 0) {
   const analysis = analyze(text);
-  return hintFixes(analysis, analysis.plans[0].joins[index]);
+  return hintFixes(analysis, analysis.report.plans[0].joins[index]);
 }
 const fixOn = (text, hint, side = "right", index = 0) =>
   fixesIn(text, index).find((fix) => fix.hint === hint && fix.side === side);
@@ -23,7 +23,7 @@ function check(marked, plan = PLAN) {
   const fix = fixOn(text, "BROADCAST");
   const expected = marked.replace(/\[\[(.*?)\]\]/g, "$1");
   expect(fix.sql).toBe(expected);
-  const after = applyEdits(text, fix.planEdits);
+  const after = applyEdits(text, fix.files[0].edits);
   expect(after.startsWith(expected)).toBe(true);
   expect(gist(after)).toEqual(gist(text));
 }
@@ -88,21 +88,21 @@ describe("a hint in the way is replaced", () => {
     const text = file(sql, plan);
     const fix = fixOn(text, hint);
     expect(fix.sql).toBe(expected);
-    const after = applyEdits(text, fix.planEdits);
+    const after = applyEdits(text, fix.files[0].edits);
     expect(after).toContain("; replaces /*+ ");
     expect(gist(after)).toEqual(gist(text));
   });
 
   test("a second fix takes the first one's place and still knows the hint that ran", () => {
     const original = file(`SELECT /*+ MERGE(c) */ ${FROM}`);
-    const once = applyEdits(original, fixOn(original, "BROADCAST").planEdits);
-    const twice = applyEdits(once, fixOn(once, "BROADCAST", "left").planEdits);
+    const once = applyEdits(original, fixOn(original, "BROADCAST").files[0].edits);
+    const twice = applyEdits(once, fixOn(once, "BROADCAST", "left").files[0].edits);
     expect(twice).toContain(`SELECT /*+ BROADCAST(o) */ ${FROM}`);
     expect(twice.match(/-- proposed.*/g)).toEqual([
       "-- proposed: /*+ BROADCAST(o) */ broadcasts orders (15.3 MiB); replaces /*+ MERGE(c) */ on the right",
     ]);
     expect(joinsIn(twice)[0].right.userHint).toBe("MERGE");
-    expect(applyEdits(twice, fixOn(twice, "BROADCAST", "left").planEdits)).toBe(twice);
+    expect(applyEdits(twice, fixOn(twice, "BROADCAST", "left").files[0].edits)).toBe(twice);
   });
 });
 
@@ -131,7 +131,7 @@ test.each([
   ],
 ])("the query is left alone when %s", (_, sql, reason) => {
   const analysis = analyze(file(sql));
-  const action = actionsFor(analysis, analysis.plans[0].joins[0]).find(({ title }) =>
+  const action = actionsFor(analysis, analysis.report.plans[0].joins[0]).find(({ title }) =>
     title.startsWith("Broadcast customers"),
   );
   expect(action).toMatchObject({ kind: "unavailable", reason: expect.stringContaining(reason) });
@@ -168,13 +168,13 @@ describe("comments", () => {
 
   test("a proposal in the user's own words is not overwritten", () => {
     const text = file(LIVE, PLAN.replace("   SortMergeJoin", "   -- proposed: ask about bucketing\n$&"));
-    expect(applyEdits(text, fixOn(text, "BROADCAST").planEdits)).toContain("-- proposed: ask about bucketing\n");
+    expect(applyEdits(text, fixOn(text, "BROADCAST").files[0].edits)).toContain("-- proposed: ask about bucketing\n");
   });
 });
 
 test("a `.sql` file past the limit is set aside, and the plan is still explained", () => {
-  const { plans, diagnostics } = analyze(PLAN, undefined, "SELECT 1;".repeat(500_000));
-  expect([plans[0].joins.length, diagnostics[0].code]).toEqual([1, "limit-exceeded"]);
+  const { plans, findings } = analyze(PLAN, undefined, [{ path: "a.sql", text: "SELECT 1;".repeat(500_000) }]).report;
+  expect([plans[0].joins.length, findings[0].code]).toEqual([1, "limit-exceeded"]);
 });
 
 test("an extended plan's aliases serve when there is no query", () => {

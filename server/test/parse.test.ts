@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { joinsIn, twoTablePlan } from "../../test/support/analysis";
+import { diagnosticsIn, joinsIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze } from "../src/report/analysis";
 import { parse } from "../src/read/plan/parse";
 import { readStatistics } from "../src/read/plan/statistics";
 
@@ -127,5 +126,7 @@ test("comments may stand inside a tree", () => {
 });
 
 test("text without a plan says what to paste", () => {
-  expect(analyze("Why is this a SortMergeJoin?\nSortMergeJoin is slow.").failure.text).toContain("EXPLAIN FORMATTED");
+  expect(diagnosticsIn("Why is this a SortMergeJoin?\nSortMergeJoin is slow.")[0].message).toContain(
+    "EXPLAIN FORMATTED",
+  );
 });

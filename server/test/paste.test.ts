@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { gist, joinsIn, twoTablePlan } from "../../test/support/analysis";
+import { diagnosticsIn, gist, joinsIn, reportedIn, twoTablePlan } from "../../test/support/analysis";
 import { LOSSY, REVERSIBLE } from "../../test/support/pastes";
 import { example, fixture, RECORDED } from "../../test/support/recorded";
 import { analyze } from "../src/report/analysis";
 import { locate } from "../src/present/navigate/locate";
-import { hintFixes } from "../src/edit/hint-fixes";
+import { hintFixes } from "../src/present/fixes";
 import { cleanText } from "../src/edit/format";
 import { unwrap } from "../src/read/paste/unwrap";
 import { applyEdits } from "../src/text/span";
@@ -22,15 +22,15 @@ describe.each(Object.entries({ ...REVERSIBLE, ...LOSSY }))("%s", (name, paste) =
   test("diagnostics, hovers and fixes land on the text as pasted", () => {
     const pasted = paste(SAMPLES[1]);
     const analysis = analyze(pasted);
-    const [join] = analysis.plans[0].joins;
-    const { span } = analysis.diagnostics[0];
-    expect(pasted.slice(span.start, span.end).replace(/\n(> )?/, "")).toBe(join.node.name);
-    expect(locate(analysis, analysis.cleaned.fromSource(span.start + 1)).node).toBe(join.node);
+    const [join] = analysis.report.plans[0].joins;
+    const span = diagnosticsIn(pasted)[0].at;
+    expect(pasted.slice(span.start, span.end).replace(/\n(> )?/, "")).toBe(join.name);
+    expect(locate(analysis, span.start + 1).operator.id).toBe(join.operator);
 
-    const once = applyEdits(pasted, hintFixes(analysis, join)[0].planEdits);
+    const once = applyEdits(pasted, hintFixes(analysis, join)[0].files[0].edits);
     expect(gist(once)).toEqual(gist(pasted));
     const again = analyze(once);
-    expect(applyEdits(once, hintFixes(again, again.plans[0].joins[0])[0].planEdits)).toBe(once);
+    expect(applyEdits(once, hintFixes(again, again.report.plans[0].joins[0])[0].files[0].edits)).toBe(once);
   });
 
   test("formats to a plan that needs no unwrapping", () => {
@@ -76,7 +76,7 @@ describe("what is not part of the paste stays as typed", () => {
       for (const form of ["no-break spaces", "HTML pre", "HTML divs", "SQL comments"]) {
         const analysis = analyze(query(value) + REVERSIBLE[form](PLAN));
         expect(cleanText(analysis), form).toContain(query(value));
-        expect(hintFixes(analysis, analysis.plans[0].joins[0])[0].sql, form).toContain(`'${value}'`);
+        expect(hintFixes(analysis, analysis.report.plans[0].joins[0])[0].sql, form).toContain(`'${value}'`);
       }
     },
   );
@@ -98,7 +98,7 @@ describe("what is not part of the paste stays as typed", () => {
 test("where a comment cannot go inside the paste it goes before it, and names its join", () => {
   const pasted = JSON.stringify([twoTablePlan(), example("four-tables")], null, 1);
   const analysis = analyze(pasted);
-  const fixed = applyEdits(pasted, hintFixes(analysis, analysis.plans[1].joins[2])[0].planEdits);
+  const fixed = applyEdits(pasted, hintFixes(analysis, analysis.report.plans[1].joins[2])[0].files[0].edits);
   expect(fixed).toMatch(/^-- proposed: .* \[join 3 of plan 2\]\n\[/);
   expect(gist(fixed)).toEqual(gist(pasted));
 });
@@ -161,7 +161,7 @@ describe("partial plans", () => {
     ["all white space", (text) => text.replace(/\s+/g, " ")],
   ])("with %s collapsed each join is named and nothing is guessed", (_, collapse) => {
     const plan = example("four-tables");
-    const joins = joinsIn(collapse(plan.slice(plan.indexOf("== Physical"))));
+    const joins = reportedIn(collapse(plan.slice(plan.indexOf("== Physical"))));
     expect(joins.map(({ type }) => type)).toEqual(["FullOuter", "Inner", "Inner"]);
     for (const { left, right, verdict, findings } of joins) {
       expect([left.stage, right.stage, findings[0].code]).toEqual([undefined, undefined, "inputs-unmatched"]);

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { joinsIn, twoTablePlan } from "../../test/support/analysis";
+import { reportedIn, twoTablePlan } from "../../test/support/analysis";
 import { example, fixture } from "../../test/support/recorded";
 import { analyze } from "../src/report/analysis";
 import { MAX_CARDS } from "../src/read/limits";
 import { chartsOf } from "../src/present/picture/charts";
 import { pictureOf } from "../src/present/picture/picture";
-import { cardFor } from "../src/present/picture/shown";
+import { cardAt } from "../src/present/picture/shown";
 
-const draw = (text, withPlumbing = false) => pictureOf(analyze(text), { plan: 0, withPlumbing }, () => 1);
+const draw = (text, withPlumbing = false) => pictureOf(analyze(text).report, { plan: 0, withPlumbing });
 const titleOf = (card) => card?.lines[0].text;
 
 describe("the graph", () => {
@@ -53,13 +53,10 @@ describe("the graph", () => {
     ["SortMergeJoin Inner (29)", "⋈ Shuffled hash"],
   ])("stands for %s with the card %s", (line, title) => {
     const text = example("shuffle-hash");
-    const [report] = analyze(text).plans;
-    const card = cardFor(
-      report,
-      report.evidence.plan.nodes.find(({ start }) => text.startsWith(line, start)),
-      false,
-    );
-    expect(titleOf(draw(text).cards.find(({ id }) => id === card.index))).toBe(title);
+    const analysis = analyze(text);
+    const { at } = analysis.report.plans[0].operators.find((operator) => text.startsWith(line, operator.at.start));
+    const card = cardAt(analysis, at.start, false);
+    expect(titleOf(draw(text).cards.find(({ id }) => id === card.id))).toBe(title);
   });
 });
 
@@ -80,7 +77,7 @@ test("the table puts a warning before a larger join", () => {
 });
 
 describe("the charts", () => {
-  const rightOf = (text) => chartsOf(joinsIn(text)[0], "right");
+  const rightOf = (text) => chartsOf(reportedIn(text)[0], "right");
 
   test("draw each partition against the thresholds", () => {
     const settings =

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { joinsIn } from "../../test/support/analysis";
+import { joinsIn, reportedIn } from "../../test/support/analysis";
 import { captured, RECORDED, stageLine, versionAndSettings, withQuery } from "../../test/support/recorded";
-import { whatIfOutcomes } from "../src/infer/verdict/predict";
 
 const SIDES = ["left", "right"];
 const stageOf = (side) => (side.kind === "stage" ? side.stage.id : null);
@@ -48,7 +47,7 @@ test.each(RECORDED.filter((run) => run.whatIf).map((run) => [run.name, run]))(
   (_, run) => {
     const { conf, ...rerun } = run.whatIf;
     const lines = Object.entries(conf).map(([key, value]) => `-- what if ${key}=${value}\n`);
-    expect(whatIfOutcomes(joinsIn(lines.join("") + captured(run))[0])).toContainEqual(rerun);
+    expect(reportedIn(lines.join("") + captured(run))[0].whatIf.outcomes).toContainEqual(rerun);
   },
 );
 

@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { joinsIn, twoTablePlan } from "../../test/support/analysis";
+import { assumptionsOf, messagesOn, reportedIn, twoTablePlan } from "../../test/support/analysis";
 import { example } from "../../test/support/recorded";
-import { assumptionsOf } from "../src/present/words/assumptions";
 
 const QUERY = "SELECT * FROM orders o JOIN customers c ON o.id = c.id;\n";
 const THRESHOLD = "SET spark.sql.autoBroadcastJoinThreshold=10m;\n";
-const judged = (text) => joinsIn(text)[0];
+const judged = (text) => reportedIn(text)[0];
 
 test("1 to 39 rows prove that 200 partitions are mostly empty; 40 do not", () => {
   const withRows = (rows) => judged(twoTablePlan({ right: `50.0 MiB, rowCount=${rows}` })).verdict.right;
@@ -18,7 +17,7 @@ test("a sort-merge join over a small side proves a demotion only with the thresh
   expect(
     ["", THRESHOLD, QUERY, THRESHOLD + QUERY].map((above) => judged(above + plan).verdict.right.confidence),
   ).toEqual(["likely", "likely", "likely", "certain"]);
-  expect(judged(plan).findings[0].text).toContain(
+  expect(messagesOn(judged(plan))[0]).toContain(
     "Another broadcast threshold (such as -1) or a hint in the query would give the same plan",
   );
 });
@@ -40,22 +39,21 @@ test("a hint can come too late", () => {
     }) + "-- stage 1: nonEmptyPartitions=190",
   );
   expect(join.verdict).toMatchObject({ right: { hint: "NO_BROADCAST_HASH", applied: "no" }, race: "yes" });
-  expect(join.findings[0].text).toContain("would be demoted, but was broadcast first");
+  expect(messagesOn(join)[0]).toContain("would be demoted, but was broadcast first");
 });
 
 test("a shuffled hash join drops the assumption of default settings and names the one to state", () => {
   const join = judged(example("shuffle-hash").replace(/^(SET|-- stage).*\n/gm, ""));
   expect(join.verdict.right.possible).toContain("SHUFFLE_HASH");
   expect(assumptionsOf(join).join()).toContain("except maxShuffledHashJoinLocalMapThreshold");
-  expect(join.findings.map(({ text }) => text).join()).toContain(
-    "SET spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold",
-  );
+  expect(messagesOn(join).join()).toContain("SET spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold");
 });
 
 test("a plan that has not run gives the condition and the way to the final plan", () => {
-  const { verdict, findings } = judged(example("before-the-run"));
+  const join = judged(example("before-the-run"));
+  const { verdict } = join;
   expect(verdict.right).toMatchObject({ hint: null, confidence: "unknown" });
-  expect(findings[0].text).toMatch(/demoted if fewer than 40 of 200 partitions hold data.*collect\(\)/);
+  expect(messagesOn(join)[0]).toMatch(/demoted if fewer than 40 of 200 partitions hold data.*collect\(\)/);
 });
 
 test("an excluded rule adds nothing", () => {

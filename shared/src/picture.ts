@@ -1,14 +1,5 @@
 // The plan picture, as the server sends it. Every string is plain text, and every share runs from 0 to 1.
 
-export const PICTURE_REQUESTS = {
-  /** `PictureParams` → `Picture` */
-  picture: "joinsight/picture",
-  /** `PictureParams` and `{ position }` → `OperatorRef`, or null where no operator stands */
-  operatorAt: "joinsight/operatorAt",
-  /** `{ textDocument }` and `OperatorRef` → `OperatorDetails`, with the fixes as code actions */
-  details: "joinsight/operatorDetails",
-} as const;
-
 export interface PictureParams {
   readonly textDocument: { readonly uri: string };
   /** From 0. */

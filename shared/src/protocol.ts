@@ -16,13 +16,6 @@ export interface InitializationOptions {
   readonly hasClientCommands?: boolean;
 }
 
-export const REQUESTS = {
-  /** `{ language }` → the snippet's text */
-  captureSnippet: "joinsight/captureSnippet",
-  /** `ReadLogParams` → `LogListing` */
-  readLog: "joinsight/readLog",
-} as const;
-
 export const CAPTURE_LANGUAGES = ["python", "scala"] as const;
 export type CaptureLanguage = (typeof CAPTURE_LANGUAGES)[number];
 

@@ -36,7 +36,7 @@ export async function picture() {
   const idle = median(await page.evaluate(frameTimes, [{ key: "Shift" }]));
 
   const analysis = analyze(asOnePlan(fixture("q64.formatted.plan"), 12));
-  const drawn = pictureOf(analysis, { plan: 0, withPlumbing: true }, () => 1);
+  const drawn = pictureOf(analysis.report, { plan: 0, withPlumbing: true });
   for (const [name, keys] of Object.entries(MOTIONS)) {
     for (const message of [
       { kind: "picture", picture: drawn, isNew: true },

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { REQUESTS } from "../../shared/src/protocol";
+import { READ_LOG } from "../../shared/src/requests";
 import { scratchFolder } from "../support/cli";
 import { EVENT_LOG } from "../support/event-log";
 import { startServer } from "../support/lsp";
@@ -50,7 +50,7 @@ test.each([
   const [{ code, codeDescription }] = await server.open("untitled:plan", example("no-broadcast-hash"));
   expect(readFileSync(new URL(codeDescription.href), "utf8")).toContain(`### ${code}`);
   writeFileSync(join(project, "log"), EVENT_LOG);
-  const { queries } = await server.connection.sendRequest(REQUESTS.readLog, { path: join(project, "log") });
+  const { queries } = await server.connection.sendRequest(READ_LOG, { path: join(project, "log") });
   expect(queries.map(({ description }) => description)).toContain("slow");
 });
 

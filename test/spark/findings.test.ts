@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { analyze } from "../../server/src/report/analysis";
-import { findingsIn, SCENARIOS } from "../support/scenarios";
+import { findingsIn } from "../support/analysis";
+import { SCENARIOS } from "../support/scenarios";
 import { BASE_CONF, planFile, sparkVersion, startSpark } from "./session";
 
 let spark;
@@ -19,7 +19,7 @@ test.each(producible.map((scenario) => [scenario.name, scenario]))("%s", async (
     writeFileSync(`test/fixtures/findings/${name}.plan`, text);
   }
   if (scenario.runs) expect(run.joins[0].strategy).toBe(scenario.runs);
-  expect(findingsIn(analyze(text))).toContainEqual(
+  expect(findingsIn(text)).toContainEqual(
     expect.objectContaining({ code: scenario.code, text: expect.stringContaining(scenario.says) }),
   );
 });

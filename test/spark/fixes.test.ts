@@ -1,7 +1,7 @@
 // Applies each offered fix, runs the query again, and compares the join with the promise.
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { analyze } from "../../server/src/report/analysis";
-import { hintFixes } from "../../server/src/edit/hint-fixes";
+import { hintFixes } from "../../server/src/present/fixes";
 import { applyEdits } from "../../server/src/text/span";
 import { gist } from "../support/analysis";
 import { seededQueries } from "./queries";
@@ -18,7 +18,7 @@ test.each(QUERIES.map((query) => [query.name, query]))("%s", async (_, query) =>
   const run = await spark.run(query);
   const text = planFile(query, run);
   const analysis = analyze(text);
-  const joins = analysis.plans[0].joins.filter(({ node }) => !node.isNested);
+  const joins = analysis.report.plans[0].joins.filter(({ index }) => !analysis.plans[0].joins[index].node.isNested);
   expect(joins.map(({ choice }) => choice)).toEqual(
     run.joins.map(({ strategy, buildSide }) => ({ strategy, buildSide })),
   );
@@ -26,12 +26,12 @@ test.each(QUERIES.map((query) => [query.name, query]))("%s", async (_, query) =>
   for (const [index, join] of joins.entries()) {
     expect(join.verdict.isUnexplained, text).toBe(false);
     const fixes = hintFixes(analysis, join).filter(({ sql }) => sql);
-    for (const { sql, outcome, planEdits } of fixes) {
+    for (const { sql, outcome, files } of fixes) {
       const rerun = await spark.run({ ...query, sql });
       expect(rerun.joins, sql).toHaveLength(joins.length);
       const { strategy, buildSide } = rerun.joins[index];
       expect({ strategy, buildSide: outcome.buildSide && buildSide }, sql).toEqual(outcome);
-      expect(gist(applyEdits(text, planEdits)), sql).toEqual(gist(text));
+      expect(gist(applyEdits(text, files[0].edits)), sql).toEqual(gist(text));
     }
     seen.fixes += fixes.length;
     if (join.left.sources.length + join.right.sources.length > 2) seen.inThreeTables += fixes.length;

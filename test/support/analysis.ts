@@ -1,7 +1,22 @@
-import { analyze } from "../../server/src/report/analysis";
+import { analyze, diagnosticsOf } from "../../server/src/api";
+import { judgeJoins } from "../../server/src/infer/verdict/judge";
+import { messageOf, messageOn } from "../../server/src/present/findings/messages";
+import { assumptionText } from "../../server/src/present/words/assumptions";
 
-export const joinsIn = (text, ...rest) => analyze(text, ...rest).plans.flatMap((plan) => plan.joins);
-export const codesIn = (text, ...rest) => analyze(text, ...rest).diagnostics.map(({ code }) => code);
+/** The evidence and the verdict on each join, before a report is made of them. */
+export const joinsIn = (text, ...rest) => analyze(text, ...rest).plans.flatMap(({ joins }) => judgeJoins(joins));
+export const reportedIn = (text, ...rest) => analyze(text, ...rest).report.plans.flatMap(({ joins }) => joins);
+export const diagnosticsIn = (text, ...rest) => diagnosticsOf(analyze(text, ...rest).report);
+export const codesIn = (text, ...rest) => diagnosticsIn(text, ...rest).map(({ code }) => code);
+export const assumptionsOf = (join) => join.assumptions.map(assumptionText);
+export const messagesOn = (join) => join.findings.map((finding) => messageOn(join, finding));
+
+/** Each with its sentence as `text`. */
+export const findingsIn = (text, ...rest) =>
+  analyze(text, ...rest).report.plans.flatMap(({ joins, findings }) => [
+    ...findings.map((finding) => ({ ...finding, text: messageOf(finding) })),
+    ...joins.flatMap((join) => join.findings.map((finding) => ({ ...finding, text: messageOn(join, finding) }))),
+  ]);
 
 /** What must not change when the same plan is pasted another way. */
 export const gist = (text) =>

@@ -158,6 +158,3 @@ export const SCENARIOS = [
     says: "collated",
   },
 ].map((scenario) => ({ name: scenario.code, ...scenario }));
-
-export const findingsIn = ({ plans }) =>
-  plans.flatMap(({ joins, findings }) => [...findings, ...joins.flatMap((join) => join.findings)]);

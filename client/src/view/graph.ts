@@ -66,7 +66,7 @@ export class Graph {
   }
 
   /** Up is the parent, down the first input, and sideways the next card that way: a sibling, if there is one. */
-  private neighbour([across, down]: readonly [number, number]): Placed | undefined {
+  private cardToward([across, down]: readonly [number, number]): Placed | undefined {
     const all = [...this.placed.values()];
     const from = this.selected;
     if (!from) return all[0];
@@ -85,7 +85,7 @@ export class Graph {
     if (ctrlKey || metaKey || altKey) return false;
     if (arrow && shiftKey) this.viewport.panBy(-arrow[0] * PAN_STEP, -arrow[1] * PAN_STEP);
     else if (arrow) {
-      const next = this.neighbour(arrow);
+      const next = this.cardToward(arrow);
       if (next) this.onSelect(next.card.id, false);
     } else if (key === "Enter" && this.selected) this.onSelect(this.selected.card.id, true);
     else if (key === "+" || key === "=") this.viewport.zoomBy(ZOOM_STEP);

@@ -1,17 +1,64 @@
+// Every finding, and which one leads.
 import type { PlanEvidence } from "../infer/evidence/joins";
-import type { Join } from "../infer/verdict/model";
-import { largeBroadcast, largerSideBuilt } from "./build-side";
-import { byVendor, notRun, tooLate, unexplained, unmatched, winner } from "./choice";
-import { outOfReach, unresolvedHints, wrongSide } from "./ignored-hints";
-import type { Detector, Finding } from "./model";
-import { nestedLoop, nullAware } from "./no-equality";
-import { causeInDoubt, NOT_BROADCAST } from "./not-broadcast";
-import { idleThreshold, impossibleStatistics, removedJoins } from "./plan-wide";
-import { skew } from "./skew";
+import type { JudgedJoin } from "../infer/verdict/model";
+import { given, lowestBy } from "../text/lists";
+import { largeBroadcast, largerSideBuilt, type BuildSideFinding } from "./build-side";
+import { byVendor, notRun, tooLate, unexplained, unmatched, winner, type ChoiceFinding } from "./choice";
+import type { FileFinding } from "./file";
+import { outOfReach, wrongSide, type IgnoredHintFinding } from "./ignored-hints";
+import { nestedLoop, nullAware, type NoEqualityFinding } from "./no-equality";
+import {
+  causeInDoubt,
+  demoted,
+  disabled,
+  extraShuffle,
+  fullOuter,
+  hintOverride,
+  overThreshold,
+  preserved,
+  unknownSize,
+  type NotBroadcastFinding,
+} from "./not-broadcast";
+import {
+  idleThreshold,
+  impossibleStatistics,
+  removedJoins,
+  type PlanWideFinding,
+  type StatisticsFinding,
+} from "./plan-wide";
+import { skew, type SkewFinding } from "./skew";
+import { unresolvedHints, type UnresolvedHintFinding } from "./unresolved-hints";
+
+export type JoinFinding =
+  | ChoiceFinding
+  | NotBroadcastFinding
+  | NoEqualityFinding
+  | IgnoredHintFinding
+  | BuildSideFinding
+  | SkewFinding
+  | StatisticsFinding;
+
+/** A finding that belongs to no one join. */
+export type GeneralFinding = PlanWideFinding | UnresolvedHintFinding | FileFinding;
+
+export type Code = (JoinFinding | GeneralFinding)["code"];
+
+type Detector = (join: JudgedJoin) => JoinFinding | undefined;
 
 /** Where one of these holds, any other reason would be a guess or beside the point. */
 const SOLE_REASONS: readonly Detector[] = [unmatched, nestedLoop, nullAware, unexplained];
-const REASONS: readonly Detector[] = [tooLate, ...NOT_BROADCAST];
+/** Why an equi-join is not the broadcast that one might expect, or is one that it should not be. */
+const REASONS: readonly Detector[] = [
+  tooLate,
+  demoted,
+  hintOverride,
+  fullOuter,
+  disabled,
+  extraShuffle,
+  preserved,
+  unknownSize,
+  overThreshold,
+];
 const TROUBLES: readonly Detector[] = [
   wrongSide,
   outOfReach,
@@ -21,42 +68,52 @@ const TROUBLES: readonly Detector[] = [
   impossibleStatistics,
 ];
 
-function detect(detectors: readonly Detector[], join: Join): Finding[] {
-  const found: Finding[] = [];
-  for (const detector of detectors) {
-    const finding = detector(join);
-    if (finding) found.push(finding);
-  }
-  return found;
-}
+/** The reason that stands highest here leads. */
+const LEADS: readonly Code[] = [
+  // A side was passed over, and we know why.
+  "demoted-too-late",
+  "demoted-broadcast",
+  "hint-override",
+  "full-outer",
+  "broadcast-disabled",
+  "extra-shuffle",
+  "preserved-side",
+  "unknown-size",
+  // That an estimate was too high says little about a join that AQE has yet to plan.
+  "not-run",
+  "over-threshold",
+  // Only where it is no warning: a warning has a diagnostic of its own.
+  "larger-side-built",
+  "join-choice",
+];
 
-function reasonsFor(join: Join): [Finding, ...Finding[]] {
-  for (const detector of SOLE_REASONS) {
-    const sole = detector(join);
-    if (sole) return [sole];
-  }
+/** These name the strategy that won, so `join-choice` would repeat them. */
+const NAMES_THE_WINNER: ReadonlySet<Code> = new Set(["hint-override", "demoted-too-late"]);
+
+const detect = (detectors: readonly Detector[], join: JudgedJoin): JoinFinding[] =>
+  given(...detectors.map((detector) => detector(join)));
+
+function reasonsFor(join: JudgedJoin): JoinFinding[] {
+  const [sole] = detect(SOLE_REASONS, join);
+  if (sole) return [sole];
   const vendor = byVendor(join);
   const reasons = (vendor ?? join.verdict.step) && join.keys === "equality" ? detect(REASONS, join) : [];
-  if (vendor) return reasons[0] ? [reasons[0], vendor] : [vendor];
-  // That an estimate was too high says little about a join that AQE has yet to plan.
-  const pending = notRun(join);
-  if (pending) reasons.splice(reasons[0]?.code === "over-threshold" ? 0 : reasons.length, 0, pending);
-  const saysWhatWon = reasons.some(({ code }) => code === "hint-override" || code === "demoted-too-late");
-  const [first = causeInDoubt(join) ?? winner(join), ...rest] =
-    join.choice.buildSide && !saysWhatWon ? [...reasons, winner(join)] : reasons;
-  return [first, ...rest];
+  if (vendor) return given(reasons[0], vendor);
+  const needsWinner = join.choice.buildSide !== null && !reasons.some(({ code }) => NAMES_THE_WINNER.has(code));
+  const found = given(...reasons, notRun(join), needsWinner && winner(join));
+  return found.length > 0 ? found : [causeInDoubt(join) ?? winner(join)];
 }
 
 /** The main reason for the strategy comes first. */
-export function findingsOnJoin(join: Join): readonly [Finding, ...Finding[]] {
-  const [first, ...rest] = reasonsFor(join);
+export function findingsOnJoin(join: JudgedJoin): [JoinFinding, ...JoinFinding[]] {
+  const reasons = reasonsFor(join);
   const troubles = detect(TROUBLES, join);
-  const sharper = first.code === "join-choice" ? troubles.find(({ severity }) => !severity) : undefined;
-  return sharper
-    ? [sharper, first, ...rest, ...troubles.filter((trouble) => trouble !== sharper)]
-    : [first, ...rest, ...troubles];
+  const candidates = [...reasons, ...troubles.filter(({ severity }) => !severity)];
+  // A sole reason is not in the table, and so comes before all that are.
+  const lead = lowestBy(candidates, ({ code }) => LEADS.indexOf(code)) ?? winner(join);
+  return [lead, ...[...reasons, ...troubles].filter((finding) => finding !== lead)];
 }
 
-export function findingsOnPlan(evidence: PlanEvidence): Finding[] {
+export function findingsOnPlan(evidence: PlanEvidence): GeneralFinding[] {
   return [...unresolvedHints(evidence), ...idleThreshold(evidence), ...removedJoins(evidence)];
 }

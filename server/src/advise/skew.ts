@@ -1,77 +1,76 @@
-import { canBroadcast, isShuffleJoin, opposite, SIDES, type Side } from "../../../shared/src/joins";
+// Partitions that AQE takes for skewed, and why it did not split one.
+import { canBroadcast, isShuffleJoin, opposite, SIDES, type JoinType, type Side } from "../../../shared/src/joins";
 import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
 import { canSplit, skewLimit } from "../../../shared/src/skew";
 import { medianOf } from "../infer/evidence/stages";
-import { offer } from "../edit/offers";
-import type { Lever } from "../edit/setting-fixes";
-import { formatBytes } from "../text/quantities";
-import { code } from "../text/quote";
-import type { Join } from "../infer/verdict/model";
-import { sideName, TYPE_NAMES } from "../present/words/names";
-import type { Detector } from "./model";
+import type { JudgedJoin } from "../infer/verdict/model";
+import { given } from "../text/lists";
+import type { Finding } from "./finding";
+import { hintOn } from "./hint-remedies";
+import type { SettingRemedy } from "./remedy";
+import { tuning } from "./setting-remedies";
 
-function skewText(join: Join, side: Side): string | undefined {
+export interface Skew {
+  readonly side: Side;
+  readonly largest: number;
+  readonly median: number;
+}
+
+export type WhyUnsplit = Readonly<
+  | { kind: "join-type"; type: JoinType }
+  | { kind: "old-version" | "other-not-shuffled" | "repartitioned" | "switched-off" | "one-map-task" }
+  | { kind: "advisory-size"; advisorySize: number }
+  | { kind: "extra-shuffle"; reliedOnBy: string }
+>;
+
+export type SkewFinding =
+  | Finding<"skew-not-split", { skew: Skew; why: WhyUnsplit }>
+  | Finding<"skew-split", { skew: Skew | undefined; threshold: number; factor: number }>;
+
+/** The advised advisory size cuts the largest partition into about this many tasks. */
+const PIECES = 4;
+
+function skewOn(join: JudgedJoin, side: Side): Skew | undefined {
   const { runs, partitions, largest } = join[side].stage ?? {};
   if (!runs || !partitions || !largest) return undefined;
   const median = medianOf(runs, partitions);
-  if (largest.max <= skewLimit(median, join.environment.settings)) return undefined;
-  return `The largest partition of ${sideName(join, side)} is ${formatBytes(largest.max)} against a median of ${formatBytes(median)}`;
+  return largest.max > skewLimit(median, join.environment.settings)
+    ? { side, largest: largest.max, median }
+    : undefined;
 }
 
-function obstacle(join: Join, side: Side): { reason: string; lever?: Lever } {
+function whyUnsplit(join: JudgedJoin, { side, largest }: Skew): WhyUnsplit {
   const { type, choice, reliedOnBy } = join;
   const { settings, version } = join.environment;
-  const largest = join[side].stage?.largest.max ?? 0;
-  if (type && !canSplit(type, side))
-    return { reason: `the ${side} side of a ${TYPE_NAMES[type]} join cannot be split` };
-  if (choice.strategy === "shuffled-hash" && version < 302)
-    return { reason: "shuffled hash joins are split only from Spark 3.2" };
-  if (join[opposite(side)].kind !== "stage")
-    return { reason: "both sides must come straight from a shuffle, and the other does not" };
-  if (SIDES.some((each) => join[each].stage?.exchange?.origin !== "planner"))
-    return { reason: "AQE leaves a repartition that the query asked for as it is" };
-  if (!settings.skewEnabled)
-    return { reason: "skew handling is switched off", lever: { name: "skewEnabled", value: "true" } };
-  if (settings.advisorySize >= largest) {
-    return {
-      reason: `it is within the advisory size (${formatBytes(settings.advisorySize)})`,
-      lever: { name: "advisorySize", value: sizeSettingAtLeast(largest / 4) },
-    };
-  }
-  if (reliedOnBy && !settings.forceSkew) {
-    return {
-      reason: `the ${code(reliedOnBy.name)} above would need another shuffle`,
-      lever: version >= 303 ? { name: "forceSkew", value: "true" } : undefined,
-    };
-  }
-  return { reason: "most likely one map task wrote it, and a split needs several" };
+  if (type && !canSplit(type, side)) return { kind: "join-type", type };
+  if (choice.strategy === "shuffled-hash" && version < 302) return { kind: "old-version" };
+  if (join[opposite(side)].kind !== "stage") return { kind: "other-not-shuffled" };
+  if (SIDES.some((each) => join[each].stage?.exchange?.origin !== "planner")) return { kind: "repartitioned" };
+  if (!settings.skewEnabled) return { kind: "switched-off" };
+  if (settings.advisorySize >= largest) return { kind: "advisory-size", advisorySize: settings.advisorySize };
+  if (reliedOnBy && !settings.forceSkew) return { kind: "extra-shuffle", reliedOnBy: reliedOnBy.name };
+  return { kind: "one-map-task" };
 }
 
-export const skew: Detector = (join) => {
-  if (!isShuffleJoin(join.choice.strategy)) return undefined;
-  const { type, args } = join;
-  const unsplit = SIDES.find((side) => (!args.isSkewSplit || (type && !canSplit(type, side))) && skewText(join, side));
-  if (unsplit && join.phase === "settled" && !join.environment.engine) {
-    const { reason, lever } = obstacle(join, unsplit);
-    const other = opposite(unsplit);
-    const broadcast = type && canBroadcast(type, other) ? offer(join, "BROADCAST", other) : undefined;
-    const remedy = broadcast || lever ? "" : " Salt the key, or handle its heaviest values apart.";
-    return {
-      code: "skew-not-split",
-      severity: "warning",
-      text: `${skewText(join, unsplit)}, and AQE did not split it: ${reason}.${remedy}`,
-      offer: broadcast,
-      lever,
-    };
+function settingAgainst(join: JudgedJoin, { kind }: WhyUnsplit, { largest }: Skew): SettingRemedy | undefined {
+  if (kind === "switched-off") return tuning("skewEnabled", "true");
+  if (kind === "advisory-size") return tuning("advisorySize", sizeSettingAtLeast(largest / PIECES));
+  return kind === "extra-shuffle" && join.environment.version >= 303 ? tuning("forceSkew", "true") : undefined;
+}
+
+export function skew(join: JudgedJoin): SkewFinding | undefined {
+  const { type, args, choice, phase, environment } = join;
+  if (!isShuffleJoin(choice.strategy)) return undefined;
+  const skews = given(skewOn(join, "left"), skewOn(join, "right"));
+  const unsplit = skews.find(({ side }) => !args.isSkewSplit || (type && !canSplit(type, side)));
+  if (unsplit && phase === "settled" && !environment.engine) {
+    const why = whyUnsplit(join, unsplit);
+    const other = opposite(unsplit.side);
+    const broadcast = type && canBroadcast(type, other) && hintOn(join, "BROADCAST", other);
+    const remedies = given(broadcast, settingAgainst(join, why, unsplit));
+    return { code: "skew-not-split", severity: "warning", skew: unsplit, why, remedies };
   }
   if (!args.isSkewSplit) return undefined;
-  const numbers = skewText(join, "left") ?? skewText(join, "right");
-  const { skewThreshold, skewFactor } = join.environment.settings;
-  const found =
-    numbers ?? `Some partitions were above both ${formatBytes(skewThreshold)} and ${skewFactor} times the median`;
-  return {
-    code: "skew-split",
-    severity: "information",
-    text: `${found}, so AQE split the skewed ones across several tasks. Nothing needs changing unless a task still lags.`,
-  };
-};
+  const { skewThreshold: threshold, skewFactor: factor } = environment.settings;
+  return { code: "skew-split", severity: "information", skew: skews[0], threshold, factor };
+}

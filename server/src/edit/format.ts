@@ -29,9 +29,9 @@ function wrappersOf(text: string, { start, end }: Span): TextEdit[] {
 }
 
 /** The file with each paste as Spark printed it. Prose, queries, notes and annotations stay. */
-export function cleanText({ cleaned, plans: reports, source }: Analysis): string {
+export function cleanText({ cleaned, plans: evidence, source }: Analysis): string {
   const { text } = cleaned;
-  const plans = reports.map(({ evidence }) => evidence.plan);
+  const plans = evidence.map(({ plan }) => plan);
   const literals = findQueries(text, plans)
     .flat()
     .flatMap((query) => literalsAsTyped(source, cleaned, query));

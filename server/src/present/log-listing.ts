@@ -3,6 +3,7 @@ import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
 import type { Reading, Run } from "../read/eventlog/model";
 import { analyze } from "../report/analysis";
 import { noticeText, queryTitle, REFUSALS } from "./event-log";
+import { messageOf } from "./findings/messages";
 import { savedQuery } from "./log-saving";
 import { findingsSummary, planSummary } from "./words/summary";
 
@@ -18,11 +19,11 @@ export interface ImportedLog extends LogListing {
 
 /** Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join. */
 function summaryOf(text: string): string | undefined {
-  const { plans, failure } = analyze(text);
-  if (failure?.code === "limit-exceeded") return failure.text;
-  const hasJoins = plans.some(({ evidence }) => evidence.plan.nodes.some(({ operator }) => operator.kind === "join"));
-  const [report] = plans;
-  return report && hasJoins ? [planSummary(report), findingsSummary(report)].filter(Boolean).join(": ") : undefined;
+  const { plans, failure } = analyze(text).report;
+  if (failure?.code === "limit-exceeded") return messageOf(failure);
+  const hasJoins = plans.some(({ operators }) => operators.some(({ kind }) => kind === "join"));
+  const [plan] = plans;
+  return plan && hasJoins ? [planSummary(plan), findingsSummary(plan)].filter(Boolean).join(": ") : undefined;
 }
 
 function queriesWithJoins({ queries, notices }: Run): ImportedQuery[] {

@@ -1,6 +1,5 @@
 import { MiB } from "../../../shared/src/setting-values";
 import { testAt } from "../text/lines";
-import { formatCount } from "../text/quantities";
 
 /** VS Code stops sending a document to extensions at 50 MiB. */
 export const MAX_FILE_SIZE = 32 * MiB;
@@ -12,14 +11,20 @@ export const MAX_QUERY_SIZE = 4 * MiB;
 /** The picture of a larger plan gives way to its table of joins. */
 export const MAX_CARDS = 10_000;
 
-/** Input past a stated limit. Its message is for the user. */
-export class LimitExceeded extends Error {}
+export interface Limit {
+  readonly most: number;
+  readonly of: "bytes" | "lines" | "levels of nesting" | "joins" | "annotations" | "characters of SQL for one plan";
+}
 
-export const FILE_TOO_LARGE = `This file is larger than ${MAX_FILE_SIZE / MiB} MiB, the most that Joinsight reads. Keep only the plans that you need.`;
+/** Input past a stated limit. */
+export class LimitExceeded extends Error {
+  constructor(readonly limit: Limit) {
+    super(`more than ${limit.most} ${limit.of}`);
+  }
+}
 
-export function checkCount(count: number, limit: number, what: string): void {
-  if (count > limit)
-    throw new LimitExceeded(`This file has more than ${formatCount(limit)} ${what}, the most that Joinsight reads.`);
+export function checkCount(count: number, most: number, of: Limit["of"]): void {
+  if (count > most) throw new LimitExceeded({ most, of });
 }
 
 export function checkLines(text: string): void {

@@ -1,163 +1,103 @@
-// The pipeline: pasted text → cleaned text → plans → evidence → verdicts → findings.
-import { assignAnnotations, type Problem } from "../read/annotations/ownership";
-import { gatherEvidence, type PlanEvidence } from "../infer/evidence/joins";
-import { findingsOnJoin, findingsOnPlan } from "../advise/collect";
-import { joinDiagnostics, plainDiagnostic } from "../advise/diagnostics";
-import { loggedHints } from "../advise/logged-hints";
-import type { Diagnostic, Finding } from "../advise/model";
-import { checkCount, checkJoins, FILE_TOO_LARGE, LimitExceeded, MAX_FILE_SIZE, MAX_QUERY_SIZE } from "../read/limits";
+// The pipeline: pasted text → cleaned text → plans → evidence → report.
+import { badAnnotation, loggedHints, noPlan, pastLimit, sourcePastLimit, type FileFinding } from "../advise/file";
+import { gatherEvidence, type JoinEvidence, type PlanEvidence } from "../infer/evidence/joins";
 import { DEFAULT_OPTIONS, type Options } from "../infer/options";
+import { assignAnnotations } from "../read/annotations/ownership";
+import { checkCount, checkJoins, LimitExceeded, MAX_FILE_SIZE, MAX_QUERY_SIZE } from "../read/limits";
 import { unwrap } from "../read/paste/unwrap";
-import { readChangeLog, type LoggedJoin } from "../read/plan/change-log";
+import { readChangeLog } from "../read/plan/change-log";
 import { parse } from "../read/plan/parse";
+import type { SourceFile } from "../read/source-file";
 import { findQueries } from "../read/sql/find-queries";
 import type { Script } from "../read/sql/model";
 import { scanSql } from "../read/sql/scanner";
+import { LineIndex } from "../text/line-index";
 import { MappedText } from "../text/mapped-text";
-import { formatCount } from "../text/quantities";
 import type { Span } from "../text/span";
-import { judgeJoins, type Verdict } from "../infer/verdict/judge";
-import type { Join } from "../infer/verdict/model";
+import { reportPlan } from "./build";
+import type { JoinReport, Report } from "./model";
+import { Placing } from "./placing";
 
-export interface ReportedJoin extends Join {
-  /** The main reason for its strategy first. */
-  readonly findings: readonly [Finding, ...Finding[]];
-}
-
-export interface PlanReport {
-  readonly evidence: PlanEvidence;
-  readonly joins: readonly ReportedJoin[];
-  readonly findings: readonly Finding[];
-  readonly options: Options;
-}
-
+/** The report, and what it was read from. Views need the report alone; edits and navigation need the text too. */
 export interface Analysis {
+  readonly report: Report;
   readonly source: string;
+  readonly lines: LineIndex;
   readonly cleaned: MappedText;
-  readonly plans: readonly PlanReport[];
-  readonly loggedJoins: readonly LoggedJoin[];
-  /** Comment and `SET` lines. */
+  /** In step with `report.plans`. */
+  readonly plans: readonly PlanEvidence[];
+  /** Comment and `SET` lines, in the cleaned text. */
   readonly remarks: readonly Span[];
-  /** In the order of the file. */
-  readonly diagnostics: readonly Diagnostic[];
-  /** Why there is nothing to show. */
-  readonly failure: Finding | undefined;
 }
 
-const NO_PLAN =
-  'No Spark plan found. Paste the output of `EXPLAIN FORMATTED` or `df.explain("formatted")`, or the details of a query in the SQL tab of the Spark UI.';
-const NOT_TEXT = "This file holds NUL characters: it is binary, or saved as UTF-16. Save it as UTF-8.";
-const NEIGHBOUR_TOO_LONG: Finding = {
-  code: "limit-exceeded",
-  severity: "warning",
-  text: `The \`.sql\` file beside this one is not used: it has more than ${formatCount(MAX_QUERY_SIZE)} characters.`,
-};
+export function evidenceFor(
+  { plans }: Analysis,
+  { plan, index }: JoinReport,
+): { owner: PlanEvidence; join: JoinEvidence } {
+  const owner = plans[plan] as PlanEvidence;
+  return { owner, join: owner.joins[index] as JoinEvidence };
+}
 
-function scriptOf(text: string, spans: readonly Span[], isNeighbour = false): Script | undefined {
-  checkCount(
-    spans.reduce((size, { start, end }) => size + end - start, 0),
-    MAX_QUERY_SIZE,
-    "characters of SQL for one plan",
-  );
-  const script = spans.length ? scanSql(text, spans, isNeighbour) : undefined;
+const QUERY_LIMIT = { most: MAX_QUERY_SIZE, of: "characters of SQL for one plan" } as const;
+
+function scriptOf(text: string, spans: readonly Span[], path?: string): Script | undefined {
+  const size = spans.reduce((sum, { start, end }) => sum + end - start, 0);
+  checkCount(size, QUERY_LIMIT.most, QUERY_LIMIT.of);
+  const script = spans.length ? scanSql(text, spans, path) : undefined;
   return script?.selects.some((select) => select.from) ? script : undefined;
 }
 
-function report(evidence: PlanEvidence, options: Options): PlanReport {
-  const verdicts = judgeJoins(evidence.joins);
-  const joins = evidence.joins.map((found, index): ReportedJoin => {
-    const join: Join = Object.assign(found, { verdict: verdicts[index] as Verdict, owner: evidence, options });
-    return Object.assign(join, { findings: findingsOnJoin(join) });
-  });
-  return { evidence, joins, findings: findingsOnPlan(evidence), options };
+const scriptAmong = (sources: readonly SourceFile[]): Script | undefined =>
+  sources.map(({ path, text }) => scriptOf(text, [{ start: 0, end: text.length }], path)).find(Boolean);
+
+function failed(source: string, { disabledFindings }: Options, finding: FileFinding): Analysis {
+  const [cleaned, lines] = [new MappedText(source), new LineIndex(source)];
+  const failure = new Placing(cleaned, lines, disabledFindings).report(finding);
+  const report = { plans: [], loggedJoins: [], findings: [failure], failure };
+  return { report, source, lines, cleaned, plans: [], remarks: [] };
 }
 
-function diagnosticsOf(
-  plans: readonly PlanReport[],
-  others: readonly Finding[],
-  problems: readonly Problem[],
-  cleaned: MappedText,
-): Diagnostic[] {
-  const mistakes = [...problems, ...plans.flatMap(({ evidence }) => evidence.stages.problems)].map(
-    ({ span, message }): Finding => ({
-      code: "bad-annotation",
-      severity: "warning",
-      span,
-      text: `${message} This line is not used.`,
-    }),
-  );
-  // One `SET` line can hold for many plans.
-  const planWide = new Map(
-    [...mistakes, ...plans.flatMap(({ findings }) => findings)].map((finding) => [
-      `${finding.span?.start} ${finding.text}`,
-      finding,
-    ]),
-  );
-  return [
-    ...plans.flatMap(({ joins }) => joins.flatMap((join) => joinDiagnostics(join, join.findings, cleaned))),
-    ...[...planWide.values(), ...others].map((finding) => plainDiagnostic(finding, cleaned)),
-  ].sort((a, b) => a.span.start - b.span.start);
-}
-
-function failed(source: string, failure: Finding): Analysis {
-  const cleaned = new MappedText(source);
-  return {
-    source,
-    cleaned,
-    plans: [],
-    loggedJoins: [],
-    remarks: [],
-    diagnostics: [plainDiagnostic(failure, cleaned)],
-    failure,
-  };
-}
-
-function run(source: string, options: Options, neighbourSql: string | undefined): Analysis {
-  if (source.length > MAX_FILE_SIZE) throw new LimitExceeded(FILE_TOO_LARGE);
+function run(source: string, options: Options, sources: readonly SourceFile[]): Analysis {
+  checkCount(source.length, MAX_FILE_SIZE, "bytes");
   checkJoins(source);
   const cleaned = unwrap(source);
   const parsed = parse(cleaned.text);
   const loggedJoins = readChangeLog(cleaned.text);
-  if (parsed.plans.length + loggedJoins.length === 0)
-    return failed(source, { code: "no-plan", text: source.includes("\0") ? NOT_TEXT : NO_PLAN });
+  if (parsed.plans.length + loggedJoins.length === 0) return failed(source, options, noPlan(source));
   const { owned, problems } = assignAnnotations(cleaned.text, parsed);
   const queries = findQueries(cleaned.text, parsed.plans);
-  const tooLong = neighbourSql !== undefined && neighbourSql.length > MAX_QUERY_SIZE;
+  const readable = sources.filter(({ text }) => text.length <= QUERY_LIMIT.most);
   const plans = owned.map((annotations, index) => {
-    // The `.sql` file holds today's query, which only the newest plan can be trusted to come from.
-    const neighbour = index === owned.length - 1 && !tooLong ? neighbourSql : undefined;
+    // A source file holds today's query, which only the newest plan can be trusted to come from.
     const script =
-      scriptOf(cleaned.text, queries[index] ?? []) ??
-      (neighbour ? scriptOf(neighbour, [{ start: 0, end: neighbour.length }], true) : undefined);
-    return report(gatherEvidence(annotations, script, options), options);
+      scriptOf(cleaned.text, queries[index] ?? []) ?? (index === owned.length - 1 ? scriptAmong(readable) : undefined);
+    return gatherEvidence(annotations, script, options);
   });
-  return {
-    source,
-    cleaned,
-    plans,
-    loggedJoins,
-    remarks: parsed.remarks,
-    diagnostics: diagnosticsOf(
-      plans,
-      [...loggedJoins.map(loggedHints), ...(tooLong ? [NEIGHBOUR_TOO_LONG] : [])],
-      problems,
-      cleaned,
-    ),
+
+  const lines = new LineIndex(source);
+  const placing = new Placing(cleaned, lines, options.disabledFindings);
+  const findings = [
+    ...[...problems, ...plans.flatMap(({ stages }) => stages.problems)].map(badAnnotation),
+    ...(readable.length < sources.length ? [sourcePastLimit(QUERY_LIMIT)] : []),
+  ];
+  const report: Report = {
+    plans: plans.map((evidence, index) => reportPlan(evidence, index, placing)),
+    loggedJoins: loggedJoins.map((join) => ({
+      line: cleaned.toSource(join.line),
+      finding: placing.report(loggedHints(join)),
+    })),
+    findings: findings.map((finding) => placing.report(finding)),
     failure: undefined,
   };
+  return { report, source, lines, cleaned, plans, remarks: parsed.remarks };
 }
 
-/** `neighbourSql` is the text of the `.sql` file of the same name. */
-export function analyze(source: string, options = DEFAULT_OPTIONS, neighbourSql?: string): Analysis {
-  let analysis: Analysis;
+/** Does no I/O, and reports bad input in its result. `sources` are the files that the plan may have come from. */
+export function analyze(source: string, options = DEFAULT_OPTIONS, sources: readonly SourceFile[] = []): Analysis {
   try {
-    analysis = run(source, options, neighbourSql);
+    return run(source, options, sources);
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
-    analysis = failed(source, { code: "limit-exceeded", severity: "error", text: error.message });
+    return failed(source, options, pastLimit(error.limit));
   }
-  const { disabledFindings } = options;
-  return disabledFindings.size
-    ? { ...analysis, diagnostics: analysis.diagnostics.filter(({ code }) => !disabledFindings.has(code)) }
-    : analysis;
 }

@@ -1,7 +1,8 @@
-// The Spark that ran a plan: its version, its settings and its engine, stated or betrayed by the text.
+// The Spark that ran a plan: its version, its settings and its engine, stated or evident from the text.
 import { resolveSettings, type SettingName, type Settings, type StatedSettings } from "../../../../shared/src/settings";
 import { DEFAULT_VERSION, type SparkVersion } from "../../../../shared/src/version";
 import type { PlanAnnotations } from "../../read/annotations/ownership";
+import type { Assignment } from "../../read/annotations/syntax";
 import type { Options } from "../options";
 import { argumentsOf, detailOf, inlineText } from "../../read/plan/details";
 import type { Plan, PlanNode } from "../../read/plan/model";
@@ -9,15 +10,18 @@ import type { Plan, PlanNode } from "../../read/plan/model";
 export interface Environment {
   readonly version: SparkVersion;
   /** Other versions that could have printed this plan and would plan differently. Empty when the version is stated. */
-  readonly rivalVersions: readonly SparkVersion[];
+  readonly otherVersions: readonly SparkVersion[];
   readonly isVersionStated: boolean;
   readonly stated: StatedSettings;
   readonly settings: Settings;
   /** A vendor's engine, which may choose joins its own way. */
   readonly engine: string | undefined;
+  /** The settings that the user wants to try. */
+  readonly whatIf: readonly Assignment[];
+  readonly maxBuildSize: number;
 }
 
-function betrayedVersions(plan: Plan, engine: string | undefined): readonly [SparkVersion, ...SparkVersion[]] {
+function evidentVersions(plan: Plan, engine: string | undefined): readonly [SparkVersion, ...SparkVersion[]] {
   const first = (test: (node: PlanNode) => boolean): PlanNode | undefined => plan.nodes.find(test);
   if (first(({ name }) => name === "CustomShuffleReader")) return [301];
   if (!engine?.startsWith("Databricks") && first(({ name }) => name === "ResultQueryStage" || name === "EmptyRelation"))
@@ -41,20 +45,22 @@ function engineOf(plan: Plan): string | undefined {
 }
 
 export function environmentOf(
-  { plan, release, settings: assignments }: PlanAnnotations,
+  { plan, release, settings: assignments, whatIf }: PlanAnnotations,
   options: Options,
 ): Environment {
   const stated: Partial<Record<SettingName, number>> = { ...options.settings };
   for (const { name, value } of Object.values(assignments)) stated[name] = value;
   const engine = engineOf(plan) ?? release?.vendor;
   const statedVersion = release?.version ?? options.version;
-  const [version, ...rivalVersions] = statedVersion ? [statedVersion] : betrayedVersions(plan, engine);
+  const [version, ...otherVersions] = statedVersion ? [statedVersion] : evidentVersions(plan, engine);
   return {
     version,
-    rivalVersions,
+    otherVersions,
     isVersionStated: statedVersion !== undefined,
     stated,
     settings: resolveSettings(stated, version),
     engine,
+    whatIf,
+    maxBuildSize: options.maxBuildSize,
   };
 }

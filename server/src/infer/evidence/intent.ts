@@ -8,6 +8,7 @@ import { NO_STATISTICS, readStatistics, type Statistics } from "../../read/plan/
 import { callsOf, userHintNamed } from "../../read/sql/hint-comments";
 import type { Script } from "../../read/sql/model";
 import { selectsUnder } from "../../read/sql/side-hints";
+import { groupBy } from "../../text/group-by";
 import { childOn } from "./inputs";
 import { LogicalTree } from "./logical-match";
 import { QueryAsRun, type Proposal } from "./proposals";
@@ -19,23 +20,29 @@ export interface Intent {
   readonly hintsAre: "shown" | "assumed" | "doubtful";
   /** The hints in force on the run that the plan shows. */
   readonly hints: BySide<UserHint | undefined>;
+  /** The SQL that came with the plan, whether or not it has this join. */
+  readonly script: Script | undefined;
   readonly inQuery: QueryMatch | undefined;
+  /** What earlier fixes proposed for this join. */
+  readonly proposals: readonly Proposal[];
   /** From an extended plan. */
   readonly aliases: BySide<string | undefined>;
   /** From a cost plan. */
   readonly estimates: BySide<Statistics>;
   /** The join's other appearances, in the logical plans. */
-  readonly logicalTwins: readonly PlanNode[];
+  readonly logicalCounterparts: readonly PlanNode[];
 }
 
 const NOTHING = bySide(() => undefined);
 const NO_INTENT: Intent = {
   hintsAre: "assumed",
   hints: NOTHING,
+  script: undefined,
   inQuery: undefined,
+  proposals: [],
   aliases: NOTHING,
   estimates: bySide(() => NO_STATISTICS),
-  logicalTwins: [],
+  logicalCounterparts: [],
 };
 
 export class Intents {
@@ -43,6 +50,7 @@ export class Intents {
   private readonly logical: { readonly analyzed: LogicalTree; readonly optimized: LogicalTree } | undefined;
   private readonly asRun: QueryAsRun | undefined;
   private readonly hasStrategyHints: boolean;
+  private readonly proposals: ReadonlyMap<PlanNode | undefined, Proposal[]>;
 
   constructor(
     private readonly plan: Plan,
@@ -51,6 +59,7 @@ export class Intents {
     private readonly script: Script | undefined,
     proposals: readonly Proposal[],
   ) {
+    this.proposals = groupBy(proposals, ({ join }) => join);
     const scans = script ? plan.nodes.filter(({ operator }) => operator.kind === "scan") : [];
     this.matches = script ? matchQuery(script, joins, scans, subtrees) : new Map();
     this.asRun = script && new QueryAsRun(script, proposals, this.matches);
@@ -64,7 +73,8 @@ export class Intents {
   }
 
   of(join: PlanNode, version: SparkVersion): Intent {
-    if (!this.script && !this.logical) return NO_INTENT;
+    const proposals = this.proposals.get(join) ?? [];
+    if (!this.script && !this.logical) return { ...NO_INTENT, proposals };
     const [args, isOnlyJoin] = [this.subtrees.argumentsOf(join), this.joins.length === 1];
     const optimized = this.logical?.optimized.joinOf(args, isOnlyJoin);
     const analyzed = this.logical?.analyzed.joinOf(args, isOnlyJoin);
@@ -75,10 +85,12 @@ export class Intents {
     return {
       hintsAre: isWhollyShown ? "shown" : this.hasStrategyHints && !inQuery ? "doubtful" : "assumed",
       hints: bySide((side) => (optimized ? this.printedHint(optimized, side) : written(side))),
+      script: this.script,
       inQuery,
+      proposals: (inQuery && this.asRun?.proposalsOn(inQuery.join)) ?? proposals,
       aliases: bySide((side) => analyzed && this.aliasOn(analyzed, side)),
       estimates: bySide((side) => this.estimateOf(optimized && childOn(optimized, side))),
-      logicalTwins: [optimized ?? [], analyzed ?? []].flat(),
+      logicalCounterparts: [optimized ?? [], analyzed ?? []].flat(),
     };
   }
 

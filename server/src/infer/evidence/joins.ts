@@ -21,11 +21,11 @@ import { environmentOf, type Environment } from "./environment";
 import { childOn, readInput, type Input } from "./inputs";
 import { Intents, type Intent } from "./intent";
 import { phasesIn, type Phase } from "./phase";
-import { readProposals, type Proposal } from "./proposals";
+import { readProposals } from "./proposals";
 import { hiddenByRepartition, type Hidden } from "./repartitions";
 import { Stages } from "./stages";
 import { Subtrees, type Sources } from "./subtrees";
-import { pairTwins } from "./twins";
+import { pairCounterparts } from "./counterparts";
 
 export interface SideEvidence extends Input {
   readonly userHint: UserHint | undefined;
@@ -41,6 +41,8 @@ export interface SideEvidence extends Input {
 export interface JoinEvidence extends BySide<SideEvidence> {
   readonly node: PlanNode;
   readonly args: JoinArguments;
+  /** The plan has numbered details, as a formatted one does. */
+  readonly hasDetails: boolean;
   readonly type: JoinType | null;
   readonly keys: KeyKind;
   readonly choice: Choice;
@@ -51,7 +53,7 @@ export interface JoinEvidence extends BySide<SideEvidence> {
   /** The nearest operator above that uses this join's partitioning without a shuffle between them. */
   readonly reliedOnBy: PlanNode | undefined;
   /** AQE adopts a plan as a whole, so another join can be why this one did not change. */
-  readonly hasNeighbours: boolean;
+  readonly isAmongJoins: boolean;
 }
 
 export interface PlanEvidence {
@@ -61,7 +63,6 @@ export interface PlanEvidence {
   readonly script: Script | undefined;
   readonly stages: Stages;
   readonly subtrees: Subtrees;
-  readonly proposals: readonly Proposal[];
   readonly joins: readonly JoinEvidence[];
   /** Joins of an Initial Plan that the Final or Current Plan lacks. */
   readonly unpaired: readonly PlanNode[];
@@ -111,7 +112,7 @@ export function gatherEvidence(
   const subtrees = new Subtrees(plan);
   const physical = plan.nodes.filter(({ operator, section }) => operator.kind === "join" && section !== "logical");
   const live = physical.filter(({ section }) => section !== "initial");
-  const twins = pairTwins(physical, subtrees);
+  const counterparts = pairCounterparts(physical, subtrees);
   const proposals = readProposals(annotations, live);
   const intents = new Intents(plan, live, subtrees, script, proposals);
   const phaseOf = phasesIn(plan, environment);
@@ -127,12 +128,7 @@ export function gatherEvidence(
           ? onlyInputOf(input.stage.node)
           : (input.stage?.node ?? input.top);
       return {
-        // Spreading `input` here costs a fifth of the whole analysis.
-        kind: input.kind,
-        top: input.top,
-        stage: input.stage,
-        size: input.size,
-        broadcast: input.broadcast,
+        ...input,
         userHint: environment.settings.hintsDisabled ? undefined : intent.hints[side],
         estimate: intent.estimates[side],
         sources: input.top ? subtrees.sourcesOf(input.top) : [undefined],
@@ -142,25 +138,26 @@ export function gatherEvidence(
     });
     const { strategy } = node.operator;
     const sent = isBroadcast(strategy) ? SIDES.find((side) => inputs[side].broadcast) : undefined;
-    const twin = twins.initialOf.get(node);
+    const counterpart = counterparts.initialOf.get(node);
     return {
       node,
       args,
+      hasDetails: !plan.details.isEmpty,
       type: args.type,
       keys: keyKindOf(plan, node, args, right),
       choice: { strategy, buildSide: args.buildSide ?? sent ?? null },
       phase: phaseOf(node),
       left,
       right,
-      initial: twin && {
-        node: twin,
-        choice: { strategy: twin.operator.strategy, buildSide: subtrees.argumentsOf(twin).buildSide },
+      initial: counterpart && {
+        node: counterpart,
+        choice: { strategy: counterpart.operator.strategy, buildSide: subtrees.argumentsOf(counterpart).buildSide },
       },
       intent,
       environment,
       reliedOnBy: reliantAbove(node),
-      hasNeighbours: live.length > 1,
+      isAmongJoins: live.length > 1,
     };
   });
-  return { plan, annotations, environment, script, stages, subtrees, proposals, joins, unpaired: twins.unpaired };
+  return { plan, annotations, environment, script, stages, subtrees, joins, unpaired: counterparts.unpaired };
 }

@@ -45,8 +45,13 @@ export class QueryAsRun {
     this.byJoin = groupBy(proposals, ({ join }) => join && matches.get(join)?.join);
   }
 
+  /** Two joins of the plan that are one in the query share their proposals. */
+  proposalsOn(join: SqlJoin): readonly Proposal[] {
+    return this.byJoin.get(join) ?? [];
+  }
+
   hintOn(join: SqlJoin, side: Side, version: SparkVersion): UserHint | undefined {
-    const own = this.byJoin.get(join) ?? [];
+    const own = this.proposalsOn(join);
     const applying = [...own, ...(this.byJoin.get(undefined) ?? [])];
     const replaced = own.flatMap((proposal) => proposal.replaced).find((old) => old.side === side);
     const isProposed = (written: WrittenHint): boolean =>

@@ -1,6 +1,6 @@
 // What is known of each shuffle stage, as bounds.
 import type { Located, Problem } from "../../read/annotations/ownership";
-import type { Run, StageFields, StageLine } from "../../read/annotations/stage-line";
+import type { PartitionRun, StageFields, StageLine } from "../../read/annotations/stage-line";
 import { argumentsOf, inlineText } from "../../read/plan/details";
 import { readExchange, type Exchange } from "../../read/plan/exchange";
 import { onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
@@ -12,7 +12,7 @@ import {
   type Bounds,
   type Statistics,
 } from "../../read/plan/statistics";
-import { formatCount } from "../../text/quantities";
+import type { Mistake } from "../../read/annotations/mistakes";
 import { groupBy } from "../../text/group-by";
 
 export interface Stage {
@@ -26,20 +26,27 @@ export interface Stage {
   readonly nonEmpty: Bounds;
   readonly largest: Bounds;
   /** The size of every partition, from a `stage` line. */
-  readonly runs: readonly Run[] | undefined;
+  readonly runs: readonly PartitionRun[] | undefined;
   /** What a `stage` line states; every other bound follows from the printed statistics. */
   readonly stated: StageFields;
   /** Its size and rows contradict each other, so no bound is drawn from them. */
   readonly isImpossible: boolean;
 }
 
-/** Partition sizes are rounded up by at most a tenth, and a block of at least one row costs under 64 bytes. */
-const largestPossiblePartition = (bytes: Bounds, rows: Bounds): number => 1.2 * bytes.max + 64 * rows.max;
+/** Spark rounds a block's size up by at most a tenth; the rest is margin. */
+const ROUNDING = 1.2;
+/** A block holds at least one row, and its framing costs less than this many bytes. */
+const BLOCK_OVERHEAD = 64;
+/** Fewer bytes than this for a row cannot be true, even of a shuffle without columns. */
+const LEAST_BYTES_PER_ROW = 1 / 64;
+
+const largestPossiblePartition = (bytes: Bounds, rows: Bounds): number =>
+  Math.min(UNBOUNDED.max, ROUNDING * bytes.max + BLOCK_OVERHEAD * rows.max);
 
 const overlap = (a: Bounds, b: Bounds): Bounds => ({ min: Math.max(a.min, b.min), max: Math.min(a.max, b.max) });
-const countOf = (runs: readonly Run[]): number => runs.reduce((sum, run) => sum + run.count, 0);
+const countOf = (runs: readonly PartitionRun[]): number => runs.reduce((sum, run) => sum + run.count, 0);
 
-export function medianOf(runs: readonly Run[], partitions: number): number {
+export function medianOf(runs: readonly PartitionRun[], partitions: number): number {
   const sorted = runs.toSorted((a, b) => a.bytes - b.bytes);
   const at = (index: number): number => {
     let seen = 0;
@@ -68,7 +75,9 @@ export function measure(
   const rows = stated.rowCount ?? printed.rows;
   const runs = stated.bytesByPartitionId;
   const isImpossible =
-    (bytes.max === 0 && rows.min > 0) || (rows.max === 0 && bytes.min > 0) || bytes.max * 64 < rows.min;
+    (bytes.max === 0 && rows.min > 0) ||
+    (rows.max === 0 && bytes.min > 0) ||
+    bytes.max < LEAST_BYTES_PER_ROW * rows.min;
   const trusted = isImpossible ? UNBOUNDED : rows;
   const byRows = { min: Math.min(1, trusted.min), max: Math.min(trusted.max, partitions ?? Infinity) };
   const bySize = { min: 0, max: largestPossiblePartition(bytes, trusted) };
@@ -115,7 +124,7 @@ export class Stages {
     const exchangeNode = hasRun ? onlyInputOf(node) : node;
     const exchange = exchangeNode && readExchange(plan, exchangeNode);
     const measures = measure(hasRun ? printedStatistics(plan, node) : NO_STATISTICS, exchange?.partitions, stated);
-    return Object.assign(measures, { node, id: hasRun ? stageIdOf(plan, node) : undefined, exchange });
+    return { node, id: hasRun ? stageIdOf(plan, node) : undefined, exchange, ...measures };
   }
 
   private annotate(lines: readonly Located<StageLine>[]): void {
@@ -131,8 +140,10 @@ export class Stages {
       const nodes =
         byName.get(`${line.stage}/${line.planId ?? "main"}`) ??
         (line.planId !== undefined && withoutPlanId?.length === 1 ? withoutPlanId : []);
-      const message = nodes[0] ? mistakeIn(line.fields, this.at(nodes[0])) : unknownStage(line);
-      if (message) this.problems.push({ span: line.span, message });
+      const mistake: Mistake | undefined = nodes[0]
+        ? mistakeIn(line.fields, this.at(nodes[0]))
+        : { kind: "mistake", problem: "unknown-stage", stage: line.stage, planId: line.planId };
+      if (mistake) this.problems.push({ span: line.span, mistake });
       else stated.set(nodes, { ...stated.get(nodes), ...line.fields });
     }
     for (const [nodes, fields] of stated)
@@ -140,22 +151,14 @@ export class Stages {
   }
 }
 
-function unknownStage({ stage, planId }: StageLine): string {
-  return planId === undefined
-    ? `The main query has no ShuffleQueryStage ${stage}. For a subquery's stage, add its exchange's \`[plan_id=n]\`.`
-    : `This plan has no ShuffleQueryStage ${stage} over an exchange with plan_id ${planId}.`;
-}
-
 function mistakeIn(
   { bytesByPartitionId, nonEmptyPartitions }: StageFields,
   { partitions, rows, isImpossible }: Stage,
-): string | undefined {
-  const used = nonEmptyPartitions?.min ?? 0;
-  if (!isImpossible && used > rows.max)
-    return `${formatCount(rows.max)} rows cannot fill ${formatCount(used)} partitions.`;
+): Mistake | undefined {
+  const filled = nonEmptyPartitions?.min ?? 0;
+  if (!isImpossible && filled > rows.max) return { kind: "mistake", problem: "too-few-rows", rows: rows.max, filled };
   if (partitions === undefined) return undefined;
-  const count = bytesByPartitionId ? countOf(bytesByPartitionId) : partitions;
-  if (count !== partitions)
-    return `The list has ${formatCount(count)} sizes, but the stage has ${formatCount(partitions)} partitions.`;
-  return used > partitions ? `The stage has only ${formatCount(partitions)} partitions.` : undefined;
+  const listed = bytesByPartitionId ? countOf(bytesByPartitionId) : partitions;
+  if (listed !== partitions) return { kind: "mistake", problem: "partition-count", listed, partitions };
+  return filled > partitions ? { kind: "mistake", problem: "too-few-partitions", partitions } : undefined;
 }

@@ -4,7 +4,7 @@ import { detailText, operatorIdOf } from "../../read/plan/details";
 import { readExchange, reusedIdOf } from "../../read/plan/exchange";
 import { readJoinArguments, type JoinArguments } from "../../read/plan/join-arguments";
 import { inputsOf, type Plan, type PlanNode } from "../../read/plan/model";
-import { isExchange } from "../../read/plan/operators";
+import { isExchange, type OperatorKind } from "../../read/plan/operators";
 import { readSource, type Source } from "../../read/plan/scans";
 
 /** A side with more tables than this is known only by its first ones. */
@@ -14,29 +14,26 @@ export const MAX_TABLES = 64;
 export type Sources = readonly (Source | undefined)[];
 
 const NAMELESS: Sources = [undefined];
+const SHUFFLING: ReadonlySet<OperatorKind> = new Set(["exchange", "shuffle-stage", "reused-exchange", "cache-stage"]);
 
 export class Subtrees {
   private readonly sources: (Sources | undefined)[];
-  private readonly shuffled: Uint8Array;
+  private readonly aboveShuffle = new Set<PlanNode>();
   private readonly joinArguments = new Map<PlanNode, JoinArguments>();
   private exchanges: Map<number | undefined, PlanNode> | undefined;
 
   constructor(private readonly plan: Plan) {
     const { nodes } = plan;
     this.sources = new Array<undefined>(nodes.length);
-    this.shuffled = new Uint8Array(nodes.length);
-    for (let index = nodes.length - 1; index >= 0; index--) {
-      const { parent, edge, operator } = nodes[index] as PlanNode;
-      const { kind } = operator;
-      const shuffles =
-        kind === "exchange" || kind === "shuffle-stage" || kind === "reused-exchange" || kind === "cache-stage";
-      if (parent && edge === "input" && (shuffles || this.shuffled[index])) this.shuffled[parent.index] = 1;
+    for (const node of nodes.toReversed()) {
+      const shuffles = SHUFFLING.has(node.operator.kind) || this.aboveShuffle.has(node);
+      if (shuffles && node.parent && node.edge === "input") this.aboveShuffle.add(node.parent);
     }
   }
 
   /** Whether a stage below `node` can give AQE a new estimate of it. */
   hasShuffleBelow(node: PlanNode): boolean {
-    return this.shuffled[node.index] === 1;
+    return this.aboveShuffle.has(node);
   }
 
   argumentsOf(join: PlanNode): JoinArguments {

@@ -9,7 +9,17 @@ import { isBounded, middle, type Bounds } from "../../read/plan/statistics";
 export type Chance = number;
 export const EVEN: Chance = 0.5;
 
-const clamp = (chance: number): Chance => Math.min(0.95, Math.max(0.05, chance));
+/** A prior stays this far from 0 and 1, so that the plan shown can overrule it. */
+const PRIOR_MARGIN = 0.05;
+/** The share of join keys that we take to repeat; the others are unique. */
+const REPEATING_KEYS = 0.6;
+/** With fewer rows than it takes on average to fill the ratio, a stage is mostly empty unless its keys spread evenly. */
+const EMPTY_WITH_FEW_ROWS: Chance = 0.85;
+/** Filling every partition takes endless keys on average, so a ratio of 1 is taken as this. */
+const HIGHEST_RATIO = 0.999;
+
+export const awayFromCertain = (chance: number, margin = PRIOR_MARGIN): Chance =>
+  Math.min(1 - margin, Math.max(margin, chance));
 const between = (isPossible: boolean, isCertain: boolean, prior: Chance = EVEN): Chance =>
   isCertain ? 1 : isPossible ? prior : 0;
 
@@ -26,17 +36,18 @@ export function chanceHashedBySize(own: Bounds, other: Bounds, settings: Setting
 }
 
 /** How many distinct keys it takes, on average, to fill the share `ratio` of the partitions. */
-const keysToFill = (partitions: number, ratio: number): number => -partitions * Math.log(1 - Math.min(ratio, 0.999));
+const keysToFill = (partitions: number, ratio: number): number =>
+  -partitions * Math.log(1 - Math.min(ratio, HIGHEST_RATIO));
 
 export function chanceMostlyEmpty({ nonEmpty, partitions, rows }: Stage, settings: Settings): Chance {
   const fewest = Math.max(1, nonEmpty.min);
   const isPossible = fewest <= nonEmpty.max && isMostlyEmpty(fewest, partitions ?? Infinity, settings);
   const isCertain = partitions !== undefined && nonEmpty.min > 0 && isMostlyEmpty(nonEmpty.max, partitions, settings);
   if (!isPossible || isCertain || !isBounded(rows)) return between(isPossible, isCertain);
-  // Four keys in ten are taken as unique; for the others every order of magnitude of distinct values is as likely.
+  // For a key that repeats, every order of magnitude of distinct values is as likely.
   const needed = keysToFill(partitions ?? settings.partitions, settings.ratio);
   const count = Math.max(2, middle(rows));
-  return count < needed ? 0.85 : clamp((0.6 * Math.log(needed)) / Math.log(count));
+  return count < needed ? EMPTY_WITH_FEW_ROWS : awayFromCertain((REPEATING_KEYS * Math.log(needed)) / Math.log(count));
 }
 
 /** Shuffle files are compressed, and the fullest partition holds more than the average: the two about cancel out. */
@@ -50,6 +61,7 @@ export function chanceAllSmall(
   const isPossible = isAllSmall(largest.min, settings);
   if (!isPossible || isCertain || !isBounded(bytes)) return between(isPossible, isCertain);
   const count = partitions ?? settings.partitions;
+  // The middle of the counts that are possible: geometric among few partitions, else half of all.
   const used = Math.max(1, mostlyEmpty ? Math.sqrt(count * settings.ratio) : count / 2);
-  return clamp(1 / (1 + (middle(bytes) / used / settings.localMapThreshold) ** 2));
+  return awayFromCertain(1 / (1 + (middle(bytes) / used / settings.localMapThreshold) ** 2));
 }

@@ -1,32 +1,44 @@
 // Runs the exact rule on every world, and keeps those that could have produced the join that the plan shows.
-import { opposite, type BySide, type Choice, type Side } from "../../../../shared/src/joins";
+import { bySide, opposite, SIDES, type Side } from "../../../../shared/src/joins";
 import type { Step } from "../../../../shared/src/planner";
-import { CUT_SHORT, NEVER, replay, ruleHint, type JoinFacts, type Timeline } from "../../../../shared/src/replan";
+import {
+  CUT_SHORT,
+  NEVER,
+  replay,
+  ruleHint,
+  type JoinFacts,
+  type Outcome,
+  type Timeline,
+} from "../../../../shared/src/replan";
 import { selectHint } from "../../../../shared/src/selection";
-import type { JoinEvidence } from "../evidence/joins";
 import { isBounded } from "../../read/plan/statistics";
-import { EXCUSES, LOCAL_MAP, oddsOf, openDepartures, PLAN_REJECTED, singly, type Departures } from "./departures";
+import type { JoinEvidence } from "../evidence/joins";
+import {
+  EXCUSES,
+  inOrder,
+  NO_DEPARTURES,
+  oddsOf,
+  only,
+  openDepartures,
+  union,
+  type Departure,
+  type Departures,
+} from "./departures";
 import { firstToFinish, pastTimelines } from "./latitude";
+import type { JudgedJoin, Verdict } from "./model";
 import { questionsOf, type Questions } from "./questions";
-import { Tally, type Confidence, type SideVerdict } from "./tally";
+import { SideTally, Votes } from "./tally";
 import { Worlds, type Stages, type Weighted } from "./worlds";
 
-export interface Verdict extends BySide<SideVerdict> {
-  /** The step of the planner's ladder that most likely decided. Undefined where we cannot replay the choice. */
-  readonly step: Step | undefined;
-  readonly stepConfidence: Confidence;
-  /** Whether another order of stages would have given another join. */
-  readonly race: "yes" | "maybe" | "no";
-  /** Assumptions of which at least one is wrong, since no world fits them all. */
-  readonly dropped: Departures;
-  /** Unstated things that would give the same plan, and so keep an inference from being certain. */
-  readonly rivals: Departures;
-  /** Nothing that the file leaves open explains the join. */
-  readonly isUnexplained: boolean;
-}
+/** A hint that we could not place would keep the rule off a side: about half as likely as not. */
+const SILENCED_BY_HINT = 0.5;
 
-const matches = (decided: Choice, shown: Choice): boolean =>
-  decided.strategy === shown.strategy && (shown.buildSide === null || decided.buildSide === shown.buildSide);
+const isReplayable = ({ type, choice, environment, left, right }: JoinEvidence): boolean =>
+  type !== null &&
+  choice.strategy !== "unknown" &&
+  !environment.engine &&
+  left.kind !== "unmatched" &&
+  right.kind !== "unmatched";
 
 class Judge {
   private readonly questions: Questions;
@@ -34,12 +46,16 @@ class Judge {
   private readonly timelines: readonly Timeline[];
   /** The side that cannot have finished first. */
   private readonly laggard: Side | undefined;
-  private readonly open: Departures;
-  private readonly tally = new Tally();
+  private readonly open: readonly Departure[];
+  private readonly sides = bySide(() => new SideTally());
+  /** Holds the worlds that gave the join shown, and no others. */
+  private readonly steps = new Votes<Step>();
+  /** For those worlds: does another order of stages give another join? */
+  private readonly races = new Set<boolean>();
   /** Stage facts that the join shown contradicts, unless there is an excuse. */
   private readonly ruledOut: Weighted<Stages>[] = [];
 
-  /** `granted` are the assumptions that another join of the plan has disproved. */
+  /** `granted` are the departures that another join of the plan has proved. */
   constructor(
     private readonly join: JoinEvidence,
     private readonly granted: Departures,
@@ -53,36 +69,49 @@ class Judge {
   }
 
   verdict(): Verdict {
-    const { join, granted, tally } = this;
-    const isReplayable =
-      join.type !== null &&
-      join.choice.strategy !== "unknown" &&
-      !join.environment.engine &&
-      join.left.kind !== "unmatched" &&
-      join.right.kind !== "unmatched";
-    let dropped = granted;
-    if (isReplayable) this.countFitting(granted);
-    for (const explanation of isReplayable && tally.total === 0 ? this.simplestExplanations() : []) {
-      dropped |= explanation;
-      this.countFitting(granted | explanation);
-    }
-    const isExplained = tally.total > 0;
+    const { join, granted, steps, races } = this;
+    const needed = isReplayable(join) ? this.explain() : granted;
+    const isExplained = steps.count > 0;
     if (!isExplained) for (const stages of this.worlds.stages(granted)) this.countUnreplayed(stages, 1);
-    const rivals = isExplained ? this.countExcused(dropped) : 0;
+    const alternatives = isExplained ? this.countExcused(needed) : NO_DEPARTURES;
 
     const isSettled = join.phase === "settled" && isExplained;
-    const hasEvidence = this.hasNumbers("left") || this.hasNumbers("right") || (isSettled && this.ruledOut.length > 0);
-    const { step, confidence } = tally.likeliestStep();
+    const hasEvidence = SIDES.some((side) => this.hasNumbers(side)) || (isSettled && this.ruledOut.length > 0);
+    const { left, right } = bySide((side) =>
+      this.sides[side].verdict(hasEvidence && join[side].kind === "stage", isSettled),
+    );
+    const [step] = steps.ranked();
     return {
-      left: tally.left.verdict(hasEvidence && join.left.kind === "stage", isSettled),
-      right: tally.right.verdict(hasEvidence && join.right.kind === "stage", isSettled),
+      left,
+      right,
       step,
-      stepConfidence: confidence,
-      race: !isSettled || tally.raced === 0 ? "no" : tally.raced > 0.999999 * tally.total ? "yes" : "maybe",
-      dropped,
-      rivals,
-      isUnexplained: isReplayable && !isExplained,
+      stepConfidence: steps.confidenceIn(step),
+      race: !isSettled || !races.has(true) ? "no" : races.has(false) ? "maybe" : "yes",
+      needed: inOrder(needed),
+      alternatives: inOrder(alternatives),
+      isUnexplained: isReplayable(join) && !isExplained,
     };
+  }
+
+  /** Counts the worlds that fit the assumptions or, failing those, the fewest departures. Returns the departures. */
+  private explain(): Departures {
+    this.countFitting(this.granted);
+    const explanations = this.steps.count === 0 ? this.simplestExplanations() : [];
+    for (const explanation of explanations) this.countFitting(union(this.granted, explanation));
+    return explanations.reduce(union, this.granted);
+  }
+
+  /** Each departure that explains the join by itself; failing that, each pair; failing that, all at once. */
+  private simplestExplanations(): Departures[] {
+    const explains = (departures: Departures): boolean => {
+      const allowed = union(this.granted, departures);
+      return [...this.worlds.stages(allowed)].some(({ value }) => this.canFit(value, allowed));
+    };
+    const open = this.open.filter((departure) => !this.granted.has(departure));
+    const alone = open.map((departure) => only(departure)).filter(explains);
+    if (alone.length > 0) return alone;
+    const pairs = open.flatMap((first, at) => open.slice(at + 1).map((second) => only(first, second))).filter(explains);
+    return pairs.length > 0 ? pairs : [only(...this.open)].filter(explains);
   }
 
   private hasNumbers(side: Side): boolean {
@@ -90,122 +119,106 @@ class Judge {
     return isBounded(size.rows) || isBounded(size.bytes) || stage?.stated.nonEmptyPartitions !== undefined;
   }
 
-  private canHaveHappened(timeline: Timeline): boolean {
-    return !this.laggard || timeline[0] !== this.laggard;
-  }
-
-  private timelinesWith(allowed: Departures): readonly Timeline[] {
-    return allowed & PLAN_REJECTED ? [...this.timelines, ...CUT_SHORT] : this.timelines;
-  }
-
   /** The first plan is evidence too: an unseen hint or setting would have shaped it. */
-  private givesFirstPlan(facts: JoinFacts, departures: Departures): boolean {
+  private givesFirstPlan({ value: facts, departures }: Weighted<JoinFacts>): boolean {
     const { initial } = this.join;
-    return (
-      departures === 0 ||
-      !initial ||
-      facts.left.hashBySize ||
-      facts.right.hashBySize ||
-      replay(facts, NEVER).decision.strategy === initial.choice.strategy
-    );
+    if (departures.size === 0 || !initial || facts.left.hashBySize || facts.right.hashBySize) return true;
+    return replay(facts, NEVER).decision.strategy === initial.choice.strategy;
+  }
+
+  private isShown({ decision }: Outcome): boolean {
+    const { strategy, buildSide } = this.join.choice;
+    return decision.strategy === strategy && (buildSide === null || decision.buildSide === buildSide);
+  }
+
+  /** The ways in which a world can have ended in the join shown, and whether it could have ended otherwise. */
+  private endingsOf(facts: JoinFacts, allowed: Departures): { outcomes: Outcome[]; isRace: boolean } {
+    const mayBeCutShort = allowed.has("plan-rejected");
+    const outcomes: Outcome[] = [];
+    let isRace = false;
+    for (const timeline of mayBeCutShort ? [...this.timelines, ...CUT_SHORT] : this.timelines) {
+      const outcome = replay(facts, timeline);
+      if (!this.isShown(outcome)) isRace = !mayBeCutShort;
+      else if (!this.laggard || timeline[0] !== this.laggard) outcomes.push(outcome);
+    }
+    return { outcomes, isRace };
   }
 
   private canFit(stages: Stages, allowed: Departures): boolean {
-    const timelines = this.timelinesWith(allowed);
-    return this.worlds.some(
-      stages,
-      allowed,
-      (facts, _, departures) =>
-        timelines.some(
-          (timeline) => this.canHaveHappened(timeline) && matches(replay(facts, timeline).decision, this.join.choice),
-        ) && this.givesFirstPlan(facts, departures),
-    );
+    for (const world of this.worlds.around(stages, allowed))
+      if (this.givesFirstPlan(world) && this.endingsOf(world.value, allowed).outcomes.length > 0) return true;
+    return false;
   }
 
   private countFitting(allowed: Departures): void {
-    const { tally, join } = this;
-    const timelines = this.timelinesWith(allowed);
+    const rejection = allowed.has("plan-rejected") ? only("plan-rejected") : NO_DEPARTURES;
     for (const stages of this.worlds.stages(allowed)) {
-      const before = tally.total;
-      this.worlds.some(stages.value, allowed, (facts, weight, departures) => {
-        if (!this.givesFirstPlan(facts, departures)) return false;
-        const share =
-          stages.weight * weight * oddsOf((stages.departures | departures | (allowed & PLAN_REJECTED)) & ~LOCAL_MAP);
-        const [left, right] = [ruleHint(facts, "left"), ruleHint(facts, "right")];
-        const earlier = tally.total;
-        let fitting = 0;
-        for (const timeline of timelines) {
-          const outcome = replay(facts, timeline);
-          if (!matches(outcome.decision, join.choice)) continue;
-          fitting++;
-          if (!this.canHaveHappened(timeline)) continue;
-          tally.left.add(left, share, facts.left.stage, outcome.left === left, facts.left.fitsAfter);
-          tally.right.add(right, share, facts.right.stage, outcome.right === right, facts.right.fitsAfter);
-          tally.addStep(outcome.decision.step, share);
+      let fits = false;
+      for (const world of this.worlds.around(stages.value, allowed)) {
+        if (!this.givesFirstPlan(world)) continue;
+        const departures = union(union(stages.departures, world.departures), rejection);
+        const { outcomes, isRace } = this.endingsOf(world.value, allowed);
+        for (const outcome of outcomes) {
+          this.count(world.value, outcome, stages.weight * world.weight * oddsOf(departures));
+          this.races.add(isRace);
+          fits = true;
         }
-        if (fitting < this.timelines.length && !(allowed & PLAN_REJECTED)) tally.raced += tally.total - earlier;
-        return false;
-      });
-      if (tally.total === before) this.ruledOut.push(stages);
+      }
+      if (!fits) this.ruledOut.push(stages);
+    }
+  }
+
+  private count(facts: JoinFacts, outcome: Outcome, weight: number): void {
+    this.steps.add(outcome.decision.step, weight);
+    for (const side of SIDES) {
+      const hint = ruleHint(facts, side);
+      const { stage, fitsAfter } = facts[side];
+      this.sides[side].add(hint, weight, stage, { cameInTime: outcome[side] === hint, fits: fitsAfter });
     }
   }
 
   /** Counts the hints that follow from these stages under the assumptions, whatever join they would give. */
   private countUnreplayed({ value: stages, weight, departures }: Weighted<Stages>, odds: number): void {
-    const share = weight * odds * oddsOf(departures & ~LOCAL_MAP) * this.timelines.length;
-    const { join, tally } = this;
-    for (const shape of this.questions.shapes) {
-      tally.left.add(
-        join.left.userHint ? "NONE" : selectHint(shape, "left", stages.left, stages.right),
-        share,
-        stages.left,
-      );
-      tally.right.add(
-        join.right.userHint ? "NONE" : selectHint(shape, "right", stages.right, stages.left),
-        share,
-        stages.right,
-      );
+    const share = weight * odds * oddsOf(departures) * this.timelines.length;
+    const { join } = this;
+    for (const side of SIDES) {
+      for (const shape of this.questions.shapes) {
+        const hint = join[side].userHint ? "NONE" : selectHint(shape, side, stages[side], stages[opposite(side)]);
+        this.sides[side].add(hint, share, stages[side]);
+      }
+      if (join.intent.hintsAre === "doubtful") this.sides[side].add("NONE", share * SILENCED_BY_HINT, stages[side]);
     }
-    if (join.intent.hintsAre !== "doubtful") return;
-    tally.left.add("NONE", share / 2, stages.left);
-    tally.right.add("NONE", share / 2, stages.right);
   }
 
   /** A world is ruled out only on what the file states. Returns the excuses that, each by itself, add a hint. */
-  private countExcused(dropped: Departures): Departures {
-    const { tally } = this;
-    const excuses = this.open & EXCUSES;
-    const assumed = tally.possibleHints();
-    let rivals = 0;
-    for (const stages of excuses ? this.ruledOut : []) {
-      if (!this.canFit(stages.value, dropped | excuses)) continue;
-      const alone = singly(excuses).filter((excuse) => this.canFit(stages.value, excuse));
+  private countExcused(needed: Departures): Departures {
+    const excuses = this.open.filter((departure) => EXCUSES.has(departure));
+    if (excuses.length === 0 || this.ruledOut.length === 0) return NO_DEPARTURES;
+    const possibleHints = (): number => this.sides.left.hints.count + this.sides.right.hints.count;
+    const assumed = possibleHints();
+    const anyExcuse = union(needed, only(...excuses));
+    // An excuse on top of a departure that is needed anyway is as far-fetched as all excuses at once.
+    const onTop = oddsOf(needed) < 1 ? oddsOf(EXCUSES) : 1;
+    let alternatives = NO_DEPARTURES;
+    for (const stages of this.ruledOut) {
+      if (!this.canFit(stages.value, anyExcuse)) continue;
+      const alone = excuses.map((excuse) => only(excuse)).filter((excuse) => this.canFit(stages.value, excuse));
       const odds = alone.reduce((sum, excuse) => sum + oddsOf(excuse), 0) || oddsOf(EXCUSES);
-      this.countUnreplayed(stages, odds * (dropped & ~LOCAL_MAP ? oddsOf(EXCUSES) : 1));
-      if (tally.possibleHints() !== assumed) rivals |= alone.reduce((all, excuse) => all | excuse, 0);
+      this.countUnreplayed(stages, odds * onTop);
+      if (possibleHints() > assumed) alternatives = alone.reduce(union, alternatives);
     }
-    return rivals;
-  }
-
-  /** Each departure that explains the join by itself; failing that, each pair; failing that, all at once. */
-  private simplestExplanations(): Departures[] {
-    const explains = (departures: Departures): boolean =>
-      this.worlds.stages(this.granted | departures).some(({ value }) => this.canFit(value, this.granted | departures));
-    const singles = singly(this.open & ~this.granted);
-    const alone = singles.filter(explains);
-    if (alone.length > 0) return alone;
-    const pairs = singles
-      .flatMap((first) => singles.filter((second) => second > first).map((second) => first | second))
-      .filter(explains);
-    return pairs.length > 0 ? pairs : [this.open].filter(explains);
+    return alternatives;
   }
 }
 
-export function judgeJoins(joins: readonly JoinEvidence[]): Verdict[] {
-  const verdicts = joins.map((join) => new Judge(join, 0).verdict());
+export function judgeJoins(joins: readonly JoinEvidence[]): JudgedJoin[] {
+  const judged = (join: JoinEvidence, granted: Departures): JudgedJoin => ({
+    ...join,
+    verdict: new Judge(join, granted).verdict(),
+  });
+  const needsLocalMap = ({ verdict }: JudgedJoin): boolean => verdict.needed.includes("local-map");
+  const alone = joins.map((join) => judged(join, NO_DEPARTURES));
   // One join that gives the local map threshold away gives it away for the whole run.
-  if (!verdicts.some(({ dropped }) => dropped & LOCAL_MAP)) return verdicts;
-  return verdicts.map((verdict, index) =>
-    verdict.dropped & LOCAL_MAP ? verdict : new Judge(joins[index] as JoinEvidence, LOCAL_MAP).verdict(),
-  );
+  if (!alone.some(needsLocalMap)) return alone;
+  return alone.map((join) => (needsLocalMap(join) ? join : judged(join, only("local-map"))));
 }

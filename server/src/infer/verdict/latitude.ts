@@ -2,7 +2,7 @@
 import type { Side, UserHint } from "../../../../shared/src/joins";
 import { CUT_SHORT, LEFT_FIRST, NEVER, RIGHT_FIRST, TOGETHER, type Timeline } from "../../../../shared/src/replan";
 import type { JoinEvidence } from "../evidence/joins";
-import { chanceAllSmall, EVEN, type Chance } from "./chances";
+import { awayFromCertain, chanceAllSmall, EVEN, type Chance } from "./chances";
 import { staticChoiceOf } from "./questions";
 
 const ANY_ORDER: readonly Timeline[] = [LEFT_FIRST, RIGHT_FIRST, TOGETHER];
@@ -18,12 +18,15 @@ export function unseenHintsOn(join: JoinEvidence, side: Side): readonly UserHint
   return buildSide !== null && buildSide !== side ? [] : [strategy === "shuffled-hash" ? "SHUFFLE_HASH" : "BROADCAST"];
 }
 
+/** The threshold's value is a guess too, so this chance stays further from 0 and 1 than other priors. */
+const GUESSED_THRESHOLD_MARGIN = 0.15;
+
 /** Whoever sets the local map threshold so that it works sets it to the advisory size or more. */
 export function chanceAllSmallIfSet(join: JoinEvidence, side: Side): Chance {
   const { settings } = join.environment;
   const { stage } = join[side];
   const chance = stage ? chanceAllSmall(stage, false, { ...settings, localMapThreshold: settings.advisorySize }) : EVEN;
-  return Math.min(0.85, Math.max(0.15, chance));
+  return awayFromCertain(chance, GUESSED_THRESHOLD_MARGIN);
 }
 
 /** With a hidden repartition each new plan has one shuffle more, so none is adopted. */

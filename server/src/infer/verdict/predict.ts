@@ -13,19 +13,10 @@ import { resolveSettings, type Settings, type StatedSettings } from "../../../..
 import type { SideEvidence } from "../evidence/joins";
 import { measure } from "../evidence/stages";
 import { EVEN, type Chance } from "./chances";
-import {
-  LOCAL_MAP,
-  PLAN_REJECTED,
-  RATIO,
-  RULE_EXCLUDED,
-  SORT_NOT_PREFERRED,
-  THRESHOLD,
-  type Departures,
-} from "./departures";
+import { only, SETTLED_BY, type Departure, type Departures } from "./departures";
 import { ANY_COURSE, futureTimelines } from "./latitude";
-import type { Join } from "./model";
+import type { Agreed, JudgedJoin } from "./model";
 import { questionsOf, staticChoiceOf, type SideQuestions } from "./questions";
-import type { Agreed } from "./tally";
 import { Worlds } from "./worlds";
 
 export interface Change {
@@ -45,18 +36,18 @@ function repartitioned(side: SideEvidence, partitions: number): SideEvidence {
 }
 
 /** A setting that the change states is no longer in doubt. */
-function stillInDoubt(dropped: Departures, changed: StatedSettings): Departures {
-  const settled =
-    (changed.adaptiveThreshold === undefined && changed.staticThreshold === undefined ? 0 : THRESHOLD) |
-    (changed.localMapThreshold === undefined ? 0 : LOCAL_MAP) |
-    (changed.ratio === undefined ? 0 : RATIO) |
-    (changed.preferSortMerge === undefined ? 0 : SORT_NOT_PREFERRED) |
-    (changed.ruleExcluded === undefined ? 0 : RULE_EXCLUDED);
-  return dropped & ~settled;
+function stillInDoubt(needed: readonly Departure[], changed: StatedSettings): Departures {
+  return only(...needed.filter((departure) => !SETTLED_BY[departure]?.some((name) => changed[name] !== undefined)));
 }
 
 /** Keeps what the run proved wherever the change leaves the question as it was. */
-function carriedOver(join: Join, side: Side, asked: SideQuestions, after: Settings, change: Change): SideQuestions {
+function carriedOver(
+  join: JudgedJoin,
+  side: Side,
+  asked: SideQuestions,
+  after: Settings,
+  change: Change,
+): SideQuestions {
   const before = join.environment.settings;
   const same = (...names: (keyof Settings)[]): boolean => names.every((name) => before[name] === after[name]);
   const { mostlyEmpty, allSmall, fits } = join.verdict[side];
@@ -73,7 +64,7 @@ function carriedOver(join: Join, side: Side, asked: SideQuestions, after: Settin
     userHint: after.hintsDisabled ? undefined : (change.hints ?? join.intent.hints)[side],
     isStage: mayGetStage ? EVEN : asked.isStage,
     mostlyEmpty: known(same("ratio", "partitions") ? mostlyEmpty : undefined, asked.mostlyEmpty),
-    allSmall: [known(small, asked.allSmall[0]), known(small, asked.allSmall[1])],
+    allSmall: { ifFull: known(small, asked.allSmall.ifFull), ifEmpty: known(small, asked.allSmall.ifEmpty) },
     fitsBefore: mayFitEarly && asked.fitsBefore === 0 ? EVEN : asked.fitsBefore,
     fitsAfter:
       mayGetStage && !sameThresholds
@@ -84,12 +75,12 @@ function carriedOver(join: Join, side: Side, asked: SideQuestions, after: Settin
   };
 }
 
-export function settingsAfter({ environment }: Join, changed: StatedSettings = {}): Settings {
+export function settingsAfter({ environment }: JudgedJoin, changed: StatedSettings = {}): Settings {
   return resolveSettings({ ...environment.stated, ...changed }, environment.version);
 }
 
 /** Every possible outcome, the most likely first. */
-export function predict(join: Join, change: Change): Choice[] {
+export function predict(join: JudgedJoin, change: Change): Choice[] {
   const changed = change.settings ?? {};
   const after = settingsAfter(join, changed);
   const isAdaptive =
@@ -102,33 +93,26 @@ export function predict(join: Join, change: Change): Choice[] {
     : join;
   const asked = questionsOf(evidence, after, isAdaptive);
   const sides = bySide((side) => carriedOver(join, side, asked[side], after, change));
-  const doubts = stillInDoubt(join.verdict.dropped, changed);
-  const timelines = !isAdaptive ? [NEVER] : doubts & PLAN_REJECTED ? ANY_COURSE : futureTimelines(join);
+  const doubts = stillInDoubt(join.verdict.needed, changed);
+  const timelines = !isAdaptive ? [NEVER] : doubts.has("plan-rejected") ? ANY_COURSE : futureTimelines(join);
   const leftIsSmaller = isBroadcast(staticChoiceOf(join).strategy) && change.hints ? EVEN : asked.leftIsSmaller;
 
   const outcomes: { choice: Choice; weight: number }[] = [];
   const worlds = new Worlds(join, { shapes: asked.shapes, ...sides, leftIsSmaller }, !change.hints);
   for (const stages of worlds.stages(doubts)) {
-    worlds.some(stages.value, doubts, (facts, share) => {
+    for (const { value: facts, weight: share } of worlds.around(stages.value, doubts)) {
       for (const timeline of timelines) {
         const { strategy, buildSide } = replay(facts, timeline).decision;
         const outcome = outcomes.find(({ choice }) => sameChoice(choice, { strategy, buildSide }));
         if (outcome) outcome.weight += stages.weight * share;
         else outcomes.push({ choice: { strategy, buildSide }, weight: stages.weight * share });
       }
-      return false;
-    });
+    }
   }
   return outcomes.sort((a, b) => b.weight - a.weight).map(({ choice }) => choice);
 }
 
-/** The outcomes under the plan's `what if` lines, if it has any and the join can be replayed. */
-export function whatIfOutcomes(join: Join): Choice[] | undefined {
-  const { whatIf } = join.owner.annotations;
-  if (whatIf.length === 0 || !join.type || join.choice.strategy === "unknown") return undefined;
-  return predict(join, { settings: whatIfSettings(join) });
-}
-
-export function whatIfSettings({ owner }: Join): StatedSettings {
-  return Object.fromEntries(owner.annotations.whatIf.map(({ name, value }) => [name, value]));
+/** The joins that another run could give, where the order of stages decided this one. */
+export function otherOutcomes(join: JudgedJoin): Choice[] {
+  return join.verdict.race === "no" ? [] : predict(join, {}).filter((outcome) => !sameChoice(outcome, join.choice));
 }

@@ -32,7 +32,7 @@ export interface SideQuestions {
   readonly isStage: Chance;
   readonly mostlyEmpty: Chance;
   /** Given that it is not mostly empty, and given that it is. */
-  readonly allSmall: readonly [Chance, Chance];
+  readonly allSmall: { readonly ifFull: Chance; readonly ifEmpty: Chance };
   readonly fitsBefore: Chance;
   /** Undefined where nothing can change its estimate. */
   readonly fitsAfter: Chance | undefined;
@@ -77,7 +77,7 @@ function estimateOf(join: JoinEvidence, side: Side, shape: JoinShape, first: Cho
       : UNBOUNDED;
   }
   return shape.keys === "none" || canBroadcast(shape.type, side)
-    ? { min: staticThreshold + 1, max: Infinity }
+    ? { min: staticThreshold + 1, max: UNBOUNDED.max }
     : UNBOUNDED;
 }
 
@@ -110,7 +110,7 @@ export function questionsOf(join: JoinEvidence, settings: Settings, isAdaptive =
       userHint: evidence.userHint,
       isStage: isAdaptive && !settings.ruleExcluded ? chanceIsStage(evidence) : 0,
       mostlyEmpty: stage ? chanceMostlyEmpty(stage, settings) : settings.ratio > 0 ? EVEN : 0,
-      allSmall: [small(false), small(true)],
+      allSmall: { ifFull: small(false), ifEmpty: small(true) },
       fitsBefore: chanceFits(estimateOf(join, side, shapes[0] as JoinShape, first), settings.staticThreshold),
       fitsAfter: isAdaptive ? chanceFitsAfter(evidence, settings) : undefined,
       hashBySize: chanceHashedBySize(sizeOf(side), sizeOf(opposite(side)), settings),

@@ -5,18 +5,9 @@ import type { JoinFacts, SideFacts } from "../../../../shared/src/replan";
 import type { StageFacts } from "../../../../shared/src/selection";
 import type { JoinEvidence } from "../evidence/joins";
 import type { Chance } from "./chances";
-import {
-  HIDDEN_HINT,
-  LOCAL_MAP,
-  RATIO,
-  RULE_EXCLUDED,
-  SORT_NOT_PREFERRED,
-  THRESHOLD,
-  VERSION,
-  type Departures,
-} from "./departures";
+import { NO_DEPARTURES, only, union, type Departure, type Departures } from "./departures";
 import { chanceAllSmallIfSet, unseenHintsOn } from "./latitude";
-import type { Questions, SideQuestions } from "./questions";
+import type { Questions } from "./questions";
 
 export interface Weighted<T> {
   readonly value: T;
@@ -28,15 +19,26 @@ export interface Weighted<T> {
 /** Undefined for a side that the rule does not see as a stage. */
 export type Stages = BySide<StageFacts | undefined>;
 
-const weighted = <T>(value: T, weight = 1, departures = 0): Weighted<T> => ({ value, weight, departures });
-const YES = [weighted(true)];
-const NO = [weighted(false)];
+/** The query has hints that we could not place: each kind may be on this side, at this weight against none. */
+const UNPLACED_HINT = 0.2;
+
+const weighted = <T>(value: T, weight = 1, departures = NO_DEPARTURES): Weighted<T> => ({ value, weight, departures });
+
+/** `value`, which holds where all the `parts` do. */
+function jointly<T>(value: T, ...parts: Weighted<unknown>[]): Weighted<T> {
+  let [weight, departures] = [1, NO_DEPARTURES];
+  for (const part of parts) {
+    weight *= part.weight;
+    departures = union(departures, part.departures);
+  }
+  return { value, weight, departures };
+}
 
 /** `departure`, if it is allowed, makes the impossible answer possible. */
-function answers(chance: Chance, departure: Departures): readonly Weighted<boolean>[] {
+function answers(chance: Chance, allowed = NO_DEPARTURES, departure?: Departure): Weighted<boolean>[] {
   if (chance > 0 && chance < 1) return [weighted(true, chance), weighted(false, 1 - chance)];
-  const proven = chance === 1 ? YES : NO;
-  return departure ? [...proven, weighted(chance === 0, 1, departure)] : proven;
+  const proven = weighted(chance === 1);
+  return departure && allowed.has(departure) ? [proven, weighted(!proven.value, 1, only(departure))] : [proven];
 }
 
 export class Worlds {
@@ -47,109 +49,79 @@ export class Worlds {
     private readonly mayHideHints = true,
   ) {}
 
-  stages(allowed: Departures): Weighted<Stages>[] {
-    const all: Weighted<Stages>[] = [];
+  /** What the rule may have read from the two sides. */
+  *stages(allowed: Departures): Generator<Weighted<Stages>> {
     const rights = this.stagesOn("right", allowed);
-    for (const left of this.stagesOn("left", allowed)) {
-      for (const right of rights)
-        all.push(
-          weighted(
-            { left: left.value, right: right.value },
-            left.weight * right.weight,
-            left.departures | right.departures,
-          ),
-        );
-    }
-    return all;
+    for (const left of this.stagesOn("left", allowed))
+      for (const right of rights) yield jointly({ left: left.value, right: right.value }, left, right);
   }
 
-  /** Visits the worlds with these stages until `visit` returns true, and says whether it did. */
-  some(
-    stages: Stages,
-    allowed: Departures,
-    visit: (facts: JoinFacts, weight: number, departures: Departures) => boolean,
-  ): boolean {
+  /** The worlds in which the rule read these stages. */
+  *around(stages: Stages, allowed: Departures): Generator<Weighted<JoinFacts>> {
     const rights = this.circumstancesOn("right", stages.right, allowed);
-    const smaller = answers(this.questions.leftIsSmaller, 0);
+    const orders = answers(this.questions.leftIsSmaller);
     const shapes = this.shapes(allowed);
-    for (const left of this.circumstancesOn("left", stages.left, allowed)) {
-      for (const right of rights) {
-        for (const shape of shapes) {
-          for (const order of smaller) {
-            const facts: JoinFacts = {
-              shape: shape.value,
-              left: left.value,
-              right: right.value,
-              smaller: order.value ? "left" : "right",
-            };
-            if (
-              visit(
-                facts,
-                left.weight * right.weight * order.weight,
-                left.departures | right.departures | shape.departures,
-              )
-            )
-              return true;
+    for (const left of this.circumstancesOn("left", stages.left, allowed))
+      for (const right of rights)
+        for (const shape of shapes)
+          for (const order of orders) {
+            const smaller = order.value ? "left" : "right";
+            const facts: JoinFacts = { shape: shape.value, left: left.value, right: right.value, smaller };
+            yield jointly(facts, left, right, order, shape);
           }
-        }
-      }
-    }
-    return false;
   }
 
   private shapes(allowed: Departures): Weighted<JoinShape>[] {
-    const shapes = this.questions.shapes.map((shape) => weighted(shape));
-    if (!(allowed & VERSION)) return shapes;
-    const { rivalVersions } = this.join.environment;
-    return [
-      ...shapes,
-      ...shapes.flatMap(({ value }) => rivalVersions.map((version) => weighted({ ...value, version }, 1, VERSION))),
-    ];
+    const { shapes } = this.questions;
+    const assumed = shapes.map((shape) => weighted(shape));
+    if (!allowed.has("version")) return assumed;
+    const inOtherVersions = (shape: JoinShape): Weighted<JoinShape>[] =>
+      this.join.environment.otherVersions.map((version) => weighted({ ...shape, version }, 1, only("version")));
+    return assumed.concat(...shapes.map(inOtherVersions));
   }
 
   private stagesOn(side: Side, allowed: Departures): Weighted<StageFacts | undefined>[] {
     const asked = this.questions[side];
     const found: Weighted<StageFacts | undefined>[] = [];
     if (asked.isStage < 1) found.push(weighted(undefined, 1 - asked.isStage));
-    else if (allowed & RULE_EXCLUDED) found.push(weighted(undefined, 1, RULE_EXCLUDED));
+    else if (allowed.has("rule-excluded")) found.push(weighted(undefined, 1, only("rule-excluded")));
     if (asked.isStage === 0) return found;
-    for (const empty of answers(asked.mostlyEmpty, allowed & RATIO)) {
-      for (const small of answers(asked.allSmall[empty.value ? 1 : 0], allowed & LOCAL_MAP)) {
-        const ifSet = small.departures ? chanceAllSmallIfSet(this.join, side) : 0.5;
-        const weight = (asked.isStage * empty.weight * small.weight * ifSet) / (1 - ifSet);
-        found.push(
-          weighted({ mostlyEmpty: empty.value, allSmall: small.value }, weight, empty.departures | small.departures),
-        );
+    for (const empty of answers(asked.mostlyEmpty, allowed, "ratio"))
+      for (const small of answers(asked.allSmall[empty.value ? "ifEmpty" : "ifFull"], allowed, "local-map")) {
+        const odds = small.departures.size > 0 ? this.oddsOfAllSmall(side) : 1;
+        const facts = { mostlyEmpty: empty.value, allSmall: small.value };
+        found.push(jointly(facts, weighted(true, asked.isStage * odds), empty, small));
       }
-    }
     return found;
   }
 
-  private hintsOn(side: Side, { userHint }: SideQuestions, allowed: Departures): Weighted<UserHint | undefined>[] {
+  private oddsOfAllSmall(side: Side): number {
+    const chance = chanceAllSmallIfSet(this.join, side);
+    return chance / (1 - chance);
+  }
+
+  private hintsOn(side: Side, allowed: Departures): Weighted<UserHint | undefined>[] {
+    const { userHint } = this.questions[side];
     const isExpected = this.join.intent.hintsAre === "doubtful";
     const written = weighted(userHint);
-    if (userHint || !this.mayHideHints || !(isExpected || allowed & HIDDEN_HINT)) return [written];
-    return [
-      written,
-      ...unseenHintsOn(this.join, side).map((hint) =>
-        isExpected ? weighted(hint, 0.2) : weighted(hint, 1, HIDDEN_HINT),
-      ),
-    ];
+    if (userHint || !this.mayHideHints || !(isExpected || allowed.has("hidden-hint"))) return [written];
+    const unseen = (hint: UserHint): Weighted<UserHint> =>
+      isExpected ? weighted(hint, UNPLACED_HINT) : weighted(hint, 1, only("hidden-hint"));
+    return [written, ...unseenHintsOn(this.join, side).map(unseen)];
   }
 
   private circumstancesOn(side: Side, stage: StageFacts | undefined, allowed: Departures): Weighted<SideFacts>[] {
-    const asked = this.questions[side];
-    const found: Weighted<SideFacts>[] = [];
+    const { fitsBefore, fitsAfter, isStage, hashBySize } = this.questions[side];
     // Whatever the threshold, a side that went through its shuffle was not broadcast before the run.
-    const wasShuffled = asked.fitsBefore === 0 && asked.isStage === 1;
-    for (const hint of this.hintsOn(side, asked, allowed)) {
-      for (const before of answers(asked.fitsBefore, wasShuffled ? 0 : allowed & THRESHOLD)) {
-        for (const after of asked.fitsAfter === undefined
-          ? before.value
-            ? YES
-            : NO
-          : answers(asked.fitsAfter, allowed & THRESHOLD)) {
-          for (const hashed of answers(asked.hashBySize, allowed & SORT_NOT_PREFERRED)) {
+    const wasShuffled = fitsBefore === 0 && isStage === 1;
+    const befores = answers(fitsBefore, allowed, wasShuffled ? undefined : "threshold");
+    const afters = fitsAfter === undefined ? undefined : answers(fitsAfter, allowed, "threshold");
+    const hashings = answers(hashBySize, allowed, "sort-not-preferred");
+    const found: Weighted<SideFacts>[] = [];
+    for (const hint of this.hintsOn(side, allowed))
+      for (const before of befores)
+        for (const after of afters ?? [weighted(before.value)])
+          for (const hashed of hashings) {
             const facts = {
               userHint: hint.value,
               stage,
@@ -157,14 +129,8 @@ export class Worlds {
               fitsAfter: after.value,
               hashBySize: hashed.value,
             };
-            const weight = hint.weight * before.weight * after.weight * hashed.weight;
-            found.push(
-              weighted(facts, weight, hint.departures | before.departures | after.departures | hashed.departures),
-            );
+            found.push(jointly(facts, hint, before, after, hashed));
           }
-        }
-      }
-    }
     return found;
   }
 }

@@ -1,12 +1,8 @@
 // How a join came about: the planner's step, what AQE changed, and whether the order of stages mattered.
-import { sameChoice } from "../../../../shared/src/joins";
 import type { Step } from "../../../../shared/src/planner";
 import { listed, sentences } from "../../text/quote";
-import { firstToFinish } from "../../infer/verdict/latitude";
-import type { Join } from "../../infer/verdict/model";
-import { predict } from "../../infer/verdict/predict";
+import type { JoinReport } from "../../report/model";
 import { choiceName } from "../words/names";
-import { isChangedByAqe } from "../words/summary";
 
 const STEPS: Readonly<Record<Step, string>> = {
   "broadcast-hint": "planner step 1, a BROADCAST hint",
@@ -21,26 +17,21 @@ const STEPS: Readonly<Record<Step, string>> = {
   "last-resort": "the planner's last resort",
 };
 
-function stepText({ verdict: { step, stepConfidence } }: Join): string | undefined {
+function stepText({ verdict: { step, stepConfidence } }: JoinReport): string | undefined {
   if (!step || stepConfidence === "unknown") return undefined;
   return `${stepConfidence === "likely" ? "Likely decided" : "Decided"} by ${STEPS[step]}.`;
 }
 
-function changeText(join: Join): string | undefined {
-  return (
-    join.initial &&
-    (isChangedByAqe(join)
-      ? `AQE changed it from a ${choiceName(join.initial.choice)}.`
-      : "AQE kept the Initial Plan's choice.")
-  );
+function changeText({ initial }: JoinReport): string | undefined {
+  if (!initial) return undefined;
+  return initial.isChanged
+    ? `AQE changed it from a ${choiceName(initial.choice)}.`
+    : "AQE kept the Initial Plan's choice.";
 }
 
-function raceText(join: Join): string | undefined {
-  const { race } = join.verdict;
-  const others = race === "no" ? [] : predict(join, {}).filter((outcome) => !sameChoice(outcome, join.choice));
-  if (others.length === 0) return undefined;
-  const first = firstToFinish(join);
-  return `It ${race === "yes" ? "hung" : "may have hung"} on which side finished first${first ? ` (here the ${first})` : ""}: another run can give a ${listed(others.slice(0, 2).map(choiceName), "or a")}.`;
+function raceText({ verdict, otherOutcomes, firstToFinish: first }: JoinReport): string | undefined {
+  if (otherOutcomes.length === 0) return undefined;
+  return `It ${verdict.race === "yes" ? "hung" : "may have hung"} on which side finished first${first ? ` (here the ${first})` : ""}: another run can give a ${listed(otherOutcomes.slice(0, 2).map(choiceName), "or a")}.`;
 }
 
-export const courseText = (join: Join): string => sentences(stepText(join), changeText(join), raceText(join));
+export const courseText = (join: JoinReport): string => sentences(stepText(join), changeText(join), raceText(join));

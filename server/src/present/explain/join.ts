@@ -1,111 +1,96 @@
 import { SIDES, type Side } from "../../../../shared/src/joins";
-import type { ReportedJoin } from "../../report/analysis";
-import { assignmentText, workingLevers } from "../../edit/setting-fixes";
-import { attributesIn, columnName } from "../../read/plan/join-arguments";
+import { isHint, isSetting } from "../../advise/remedy";
 import { isBounded } from "../../read/plan/statistics";
-import { capitalised, code, listed, sentences } from "../../text/quote";
-import type { Join } from "../../infer/verdict/model";
+import type { JoinReport, SideReport } from "../../report/model";
+import { capitalised, code, sentences } from "../../text/quote";
+import { messageOn } from "../findings/messages";
 import { assumptionsSentence } from "../words/assumptions";
-import { nonEmptyText, openConditions, verdictText } from "../words/hints";
-import { measuredText, sizeText, STRATEGY_NAMES, tablesLabel, TYPE_NAMES } from "../words/names";
-import { offerText } from "../words/remedies";
+import { conditionsText, nonEmptyText, verdictText } from "../words/hints";
+import { STRATEGY_NAMES, tablesLabel, TYPE_NAMES } from "../words/names";
+import { hintSentence, setStatement } from "../words/remedies";
+import { fullSize, sizeText } from "../words/sizes";
 import { courseText } from "./course";
 import type { Explanation } from "./model";
 import { whatIfText } from "./what-if";
 
 const KEYS_SHOWN = 3;
 
-function headingOf({ choice, type, args }: Join): string {
-  const keys = [...new Set(attributesIn(args.leftKeys.slice(0, 2000)).map(columnName))];
-  const shown = keys.slice(0, KEYS_SHOWN).map(code).join(", ") + (keys.length > KEYS_SHOWN ? ", …" : "");
+function headingOf({ choice, type, keys }: JoinReport): string {
   const parts = [
     `**${capitalised(STRATEGY_NAMES[choice.strategy])}**`,
     type && TYPE_NAMES[type],
     choice.buildSide && `builds ${choice.buildSide}`,
-    shown,
+    keys.slice(0, KEYS_SHOWN).map(code).join(", ") + (keys.length > KEYS_SHOWN ? ", …" : ""),
   ];
   return parts.filter(Boolean).join(" · ");
 }
 
-function stageText(join: Join, side: Side): string {
-  const { kind, stage, isHidden } = join[side];
-  if (kind === "unmatched") return "input not shown";
-  if (kind === "exchange") return join.phase === "static" ? "shuffled" : "shuffle not run yet";
-  return kind === "stage"
-    ? `stage ${stage?.id ?? "?"}${isHidden === true ? ", hidden from the rule" : ""}`
+function stageText({ phase }: JoinReport, { input, stage, isHiddenFromRule }: SideReport): string {
+  if (input === "unmatched") return "input not shown";
+  if (input === "exchange") return phase === "static" ? "shuffled" : "shuffle not run yet";
+  return input === "stage"
+    ? `stage ${stage?.id ?? "?"}${isHiddenFromRule ? ", hidden from the rule" : ""}`
     : "no stage of its own";
 }
 
-function sizeCell(join: Join, side: Side): string | undefined {
-  const { size, broadcast, estimate } = join[side];
-  const table = broadcast && measuredText(broadcast.statistics);
-  const estimated = estimate.isPlaceholder
-    ? "unknown to Spark"
-    : isBounded(estimate.bytes)
-      ? `estimated ${sizeText(estimate.bytes)}`
-      : undefined;
-  return measuredText(size) ?? (table && `${table} (hash table)`) ?? estimated;
-}
-
-function tableOf(join: Join): string[][] {
+function tableOf(join: JoinReport): string[][] {
   const rows: string[][] = [];
-  const add = (label: string, cell: (side: Side) => string | undefined, otherwise = "not printed"): void => {
-    const cells = SIDES.map(cell);
+  const add = (
+    label: string,
+    cell: (of: SideReport, side: Side) => string | undefined,
+    otherwise = "not printed",
+  ): void => {
+    const cells = SIDES.map((side) => cell(join[side], side));
     if (cells.some(Boolean)) rows.push([label, ...cells.map((text) => text || otherwise)]);
   };
-  add("", (side) => {
-    const label = tablesLabel(join[side].sources);
-    return `${side}: ${label ? `${code(label)} · ` : ""}${stageText(join, side)}`;
+  add("", (of, side) => {
+    const label = tablesLabel(of.tables);
+    return `${side}: ${label ? `${code(label)} · ` : ""}${stageText(join, of)}`;
   });
-  add("size", (side) => sizeCell(join, side));
-  add("non-empty partitions", (side) => join[side].stage && nonEmptyText(join[side].stage));
-  if (join.environment.settings.localMapThreshold > 0) {
-    add("largest partition", (side) => {
-      const largest = join[side].stage?.largest;
-      return largest && isBounded(largest) ? sizeText(largest) : undefined;
-    });
-  }
-  add("query's hint", (side) => join[side].userHint, "none");
-  add("AQE hint", (side) => verdictText(join.verdict[side], "**"));
+  add("size", ({ size }) => fullSize(size));
+  add("non-empty partitions", ({ stage }) => stage && nonEmptyText(stage));
+  if (join.settings.localMapThreshold > 0)
+    add("largest partition", ({ stage }) => (stage && isBounded(stage.largest) ? sizeText(stage.largest) : undefined));
+  add("query's hint", ({ userHint }) => userHint, "none");
+  add("AQE hint", (_, side) => verdictText(join.verdict[side]));
   return rows;
 }
 
-function undecidedText(join: ReportedJoin): string | undefined {
+function undecidedText(join: JoinReport): string | undefined {
   if (join.findings.some(({ code }) => code === "not-run" || code === "inputs-unmatched")) return undefined;
-  const open = SIDES.filter(
-    (side) => join.verdict[side].confidence === "unknown" && openConditions(join, side).length > 0,
-  );
-  const conditions = open.map((side) => `the ${side} side is ${listed(openConditions(join, side))}`);
+  const open = SIDES.filter((side) => join.verdict[side].confidence === "unknown" && join[side].openConditions.length);
+  const conditions = open.map((side) => `the ${side} side is ${conditionsText(join, side)}`);
   return conditions.length
     ? `Plan text has no partition sizes: ${conditions.join("; ")}. The capture snippet reads them.`
     : undefined;
 }
 
-function leverText(join: ReportedJoin): string | undefined {
-  const [first] = workingLevers(join);
+function settingText({ remedies }: JoinReport): string | undefined {
+  const setting = remedies.find(isSetting);
   return (
-    first &&
-    `A setting that ${first.isSure ? "changes" : "may change"} this for every query: ${code(`SET ${assignmentText(first.lever)};`)}`
+    setting &&
+    `A setting that ${setting.isSure ? "changes" : "may change"} this for every query: ${code(setStatement(setting))}`
   );
 }
 
 /** VS Code shows 250 pixels of a hover, so each remedy shares a paragraph with its cause. */
-function findingTexts(join: ReportedJoin): string[] {
+function findingTexts(join: JoinReport): string[] {
   const offered = new Set<string | undefined>();
-  return join.findings.map(({ text, severity, offer }) => {
-    const remedy = offer && offerText(join, offer);
+  return join.findings.map((finding) => {
+    const hint = finding.remedies?.find(isHint);
+    const remedy = hint && hintSentence(join, hint);
     const isNew = !offered.has(remedy);
     offered.add(remedy);
-    return sentences(severity === "warning" && "**Warning:**", text, isNew && remedy);
+    return sentences(finding.severity === "warning" && "**Warning:**", messageOn(join, finding), isNew && remedy);
   });
 }
 
-export function explainJoin(join: ReportedJoin): Explanation {
+export function explainJoin(join: JoinReport): Explanation {
   const said = (parts: (string | undefined)[]): string[] => parts.filter((part): part is string => Boolean(part));
   return {
     heading: headingOf(join),
     paragraphs: said([whatIfText(join), ...findingTexts(join)]),
     table: tableOf(join),
-    closing: said([sentences(assumptionsSentence(join), courseText(join)), undecidedText(join), leverText(join)]),
+    closing: said([sentences(assumptionsSentence(join), courseText(join)), undecidedText(join), settingText(join)]),
   };
 }

@@ -1,18 +1,19 @@
 import { SIDES } from "../../../../shared/src/joins";
-import { loggedHints } from "../../advise/logged-hints";
-import { addedHint, type LoggedJoin, type LoggedSide } from "../../read/plan/change-log";
+import type { LoggedHintFinding } from "../../advise/file";
+import { messageOf } from "../findings/messages";
+import { addedHint, type LoggedSide } from "../../read/plan/change-log";
 import { code } from "../../text/quote";
 import { TYPE_NAMES } from "../words/names";
 import type { Explanation } from "./model";
 
-export function explainLoggedJoin(join: LoggedJoin): Explanation {
+export function explainLoggedJoin(join: LoggedHintFinding): Explanation {
   const row = (label: string, cell: (side: LoggedSide) => string | undefined): string[] => [
     label,
     ...SIDES.map((side) => cell(join[side]) ?? "none"),
   ];
   return {
     heading: `**Join in Spark's plan change log** · ${TYPE_NAMES[join.type]}`,
-    paragraphs: [loggedHints(join).text],
+    paragraphs: [messageOf(join)],
     table: [
       ["", ...SIDES],
       row("shuffle stage", ({ stage }) => stage?.toString()),

@@ -1,55 +1,43 @@
 import { SIDES } from "../../../../shared/src/joins";
-import type { PlanReport } from "../../report/analysis";
-import type { PlanEvidence } from "../../infer/evidence/joins";
-import { printedStatistics, stageIdOf } from "../../infer/evidence/stages";
-import type { Plan, PlanNode } from "../../read/plan/model";
-import { isBounded, type Statistics } from "../../read/plan/statistics";
+import { isBounded } from "../../read/plan/statistics";
+import type { OperatorReport, PlanReport } from "../../report/model";
 import { formatCount } from "../../text/quantities";
 import { code } from "../../text/quote";
 import { assumptionsSentence } from "../words/assumptions";
 import { nonEmptyText, verdictText } from "../words/hints";
-import { measuredText, sizeText, STRATEGY_NAMES, tablesLabel } from "../words/names";
+import { STRATEGY_NAMES, tablesLabel } from "../words/names";
+import { measuredText, sizeText } from "../words/sizes";
 import type { Explanation } from "./model";
 
-export function statisticsOf({ plan, stages }: PlanEvidence, node: PlanNode): Pick<Statistics, "bytes" | "rows"> {
-  return node.operator.kind === "shuffle-stage" ? stages.at(node) : printedStatistics(plan, node);
+export function stageName({ kind, stage }: OperatorReport): string {
+  const word = kind === "shuffle-stage" ? "Shuffle" : kind === "broadcast-stage" ? "Broadcast" : "Cache";
+  return `${word} stage${stage?.id === undefined ? "" : ` ${stage.id}`}`;
 }
 
-export function stageName(plan: Plan, node: PlanNode): string {
-  const { kind } = node.operator;
-  const id = stageIdOf(plan, node);
-  return `${kind === "shuffle-stage" ? "Shuffle" : kind === "broadcast-stage" ? "Broadcast" : "Cache"} stage${id === undefined ? "" : ` ${id}`}`;
-}
-
-export function explainStage(
-  { evidence, joins }: PlanReport,
-  node: PlanNode,
-  lineOf: (node: PlanNode) => number,
-): Explanation {
-  const { plan, stages, subtrees } = evidence;
-  const stage = node.operator.kind === "shuffle-stage" ? stages.at(node) : undefined;
-  const label = tablesLabel(subtrees.sourcesOf(node));
+/** Undefined for an operator that is no stage. */
+export function explainStage({ joins }: PlanReport, operator: OperatorReport): Explanation | undefined {
+  const { id, kind, stage, tables } = operator;
+  if (!stage) return undefined;
+  const { shuffle } = stage;
+  const label = tablesLabel(tables);
   const rows: [string, string | false | undefined][] = [
-    [
-      node.operator.kind === "broadcast-stage" ? "hash table" : "size",
-      measuredText(statisticsOf(evidence, node)) ?? "not printed",
-    ],
-    ["partitions", stage?.partitions !== undefined && formatCount(stage.partitions)],
-    ["non-empty partitions", stage && (nonEmptyText(stage) ?? "not printed")],
-    ["largest partition", stage && isBounded(stage.largest) && sizeText(stage.largest)],
+    [kind === "broadcast-stage" ? "hash table" : "size", measuredText(stage) ?? "not printed"],
+    ["partitions", shuffle?.partitions !== undefined && formatCount(shuffle.partitions)],
+    ["non-empty partitions", shuffle && (nonEmptyText(shuffle) ?? "not printed")],
+    ["largest partition", shuffle && isBounded(shuffle.largest) && sizeText(shuffle.largest)],
   ];
   const fed = joins.flatMap((join) =>
-    SIDES.filter((side) => join[side].stage?.node === node || join[side].broadcast?.node === node).map((side) => ({
+    SIDES.filter((side) => join[side].stage?.operator === id || join[side].broadcast === id).map((side) => ({
       join,
       side,
     })),
   );
   const feeds = fed.map(
     ({ join, side }) =>
-      `Feeds the ${side} side of the ${STRATEGY_NAMES[join.choice.strategy]} on line ${lineOf(join.node)}. AQE hint: ${verdictText(join.verdict[side], "**")}.`,
+      `Feeds the ${side} side of the ${STRATEGY_NAMES[join.choice.strategy]} on line ${join.at.line}. AQE hint: ${verdictText(join.verdict[side])}.`,
   );
   return {
-    heading: `**${stageName(plan, node)}**${label ? ` · ${code(label)}` : ""}`,
+    heading: `**${stageName(operator)}**${label ? ` · ${code(label)}` : ""}`,
     paragraphs: feeds.length ? feeds : ["It feeds no join directly, so the join rule does not read it."],
     table: [["", "statistics"], ...rows.flatMap(([name, value]) => (value ? [[name, value]] : []))],
     closing: fed.map(({ join }) => assumptionsSentence(join)).filter(Boolean),

@@ -2,6 +2,8 @@ import { FLAG } from "../../../../shared/src/setting-values";
 import { settingNamed, SETTINGS } from "../../../../shared/src/settings";
 import type { Stage } from "../../infer/evidence/stages";
 import { aboutSetting, FORMS } from "../annotation-forms";
+import type { Analysis } from "../../report/analysis";
+import { firstPlanWith } from "../../read/annotations/ownership";
 import { STAGE_FIELDS } from "../../read/annotations/stage-line";
 
 export interface Suggestion {
@@ -64,11 +66,22 @@ const CONTEXTS: readonly (readonly [RegExp, Suggest])[] = [
   [/^(-{0,2}|-- ?[a-z]*)$/i, forms],
 ];
 
-/** `typed` is the line up to the cursor; `stages` gives those of the plan that the line belongs to. */
-export function complete(typed: string, stages: () => readonly Stage[]): Completion {
+/** The shuffle stages of the plan that an annotation at `offset` belongs to. */
+function stagesNear({ plans, cleaned }: Analysis, offset: number): Stage[] {
+  const trees = plans.map(({ plan }) => plan);
+  const owner = plans[firstPlanWith(trees, "end", cleaned.fromSource(offset))];
+  if (!owner) return [];
+  return owner.plan.nodes
+    .filter(({ operator }) => operator.kind === "shuffle-stage")
+    .map((node) => owner.stages.at(node));
+}
+
+/** `typed` is the line up to `offset`. This runs on every keystroke, so it asks for the analysis only when it must. */
+export function complete(typed: string, offset: number, analysed: () => Analysis): Completion {
   for (const [pattern, suggest] of CONTEXTS) {
     const match = pattern.exec(typed.trimStart() || typed);
-    if (match) return { replaces: match.at(-1)?.length ?? 0, suggestions: suggest(match, stages) };
+    if (!match) continue;
+    return { replaces: match.at(-1)?.length ?? 0, suggestions: suggest(match, () => stagesNear(analysed(), offset)) };
   }
   return { replaces: 0, suggestions: [] };
 }

@@ -1,6 +1,6 @@
 import type { Analysis } from "../../report/analysis";
-import { locate, nameInDetail } from "./locate";
-import { detailOf, operatorIdOf } from "../../read/plan/details";
+import { locate, nameInDetail, nodesWith, type Located } from "./locate";
+import { detailOf } from "../../read/plan/details";
 import type { Span } from "../../text/span";
 import { columnAt, originOfColumn } from "./columns";
 
@@ -10,20 +10,23 @@ function isOnOperatorId(text: string, offset: number): boolean {
   );
 }
 
-/** Where "go to definition" leads from an offset in the cleaned text. */
-export function definitionsAt(analysis: Analysis, offset: number): Span[] {
-  const found = locate(analysis, offset);
-  if (!found) return [];
-  const { node, detail } = found;
-  const { plan, subtrees } = found.report.evidence;
+/** Offsets are in the cleaned text. */
+function targetsOf({ node, detail, evidence }: Located, offset: number): Span[] {
+  const { plan, subtrees } = evidence;
 
   const column = columnAt(plan.text, offset);
   if (column) return [originOfColumn(plan, column.id, node) ?? []].flat();
   const reused =
     node.operator.kind === "reused-exchange" && !isOnOperatorId(plan.text, offset) && subtrees.reusedBy(node);
   if (reused) return [reused];
-  // A scan has one entry for its lines in the Final and the Initial Plan.
-  if (detail) return plan.nodes.filter((each) => each.name === node.name && operatorIdOf(plan, each) === detail.id);
+  if (detail) return nodesWith(plan, detail);
   const entry = detailOf(plan, node);
   return entry ? [nameInDetail(plan, entry, node)] : [];
+}
+
+/** Where "go to definition" leads. */
+export function definitionsAt(analysis: Analysis, offset: number): Span[] {
+  const { cleaned } = analysis;
+  const found = locate(analysis, offset);
+  return found ? targetsOf(found, cleaned.fromSource(offset)).map((span) => cleaned.toSource(span)) : [];
 }

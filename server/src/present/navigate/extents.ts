@@ -1,5 +1,6 @@
 // How far subtrees and sections reach in the text.
 import type { Plan, PlanNode } from "../../read/plan/model";
+import type { Analysis } from "../../report/analysis";
 import { lastAtOrBefore, type Span } from "../../text/span";
 
 export interface Region extends Span {
@@ -47,8 +48,11 @@ export function regionsOf(plan: Plan): Region[] {
 }
 
 /** What can be folded: the plan's sections, its subtrees and its numbered entries. */
-export function foldsOf(plan: Plan): Span[] {
+function foldsIn(plan: Plan): Span[] {
   const last = lastDescendants(plan);
   const subtrees = plan.nodes.map(({ start, index }) => ({ start, end: (last[index] as PlanNode).lineEnd }));
   return [...regionsOf(plan), ...subtrees, ...plan.details.all()];
 }
+
+export const foldsOf = ({ plans, cleaned }: Analysis): Span[] =>
+  plans.flatMap(({ plan }) => foldsIn(plan)).map((span) => cleaned.toSource(span));

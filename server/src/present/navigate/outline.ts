@@ -1,4 +1,10 @@
-import type { Analysis, PlanReport } from "../../report/analysis";
+import { bySide } from "../../../../shared/src/joins";
+import { childOn } from "../../infer/evidence/inputs";
+import type { PlanEvidence } from "../../infer/evidence/joins";
+import type { Analysis } from "../../report/analysis";
+import type { PlanReport } from "../../report/model";
+import { tablesIn } from "../../report/stages";
+import type { MappedText } from "../../text/mapped-text";
 import type { PlanNode } from "../../read/plan/model";
 import { isJoin } from "../../read/plan/operators";
 import { shortened } from "../../text/quote";
@@ -13,12 +19,16 @@ export interface OutlineEntry extends Region {
   readonly children: OutlineEntry[];
 }
 
-function joinEntry({ evidence: { subtrees } }: PlanReport, node: PlanNode): OutlineEntry {
+function joinEntry({ subtrees }: PlanEvidence, node: PlanNode): OutlineEntry {
+  const sides = bySide((side) => {
+    const input = childOn(node, side);
+    return { tables: input ? tablesIn(subtrees.sourcesOf(input)) : [] };
+  });
   const { type } = subtrees.argumentsOf(node);
   const strategy = node.operator.kind === "join" ? STRATEGY_NAMES[node.operator.strategy] : "logical join";
   return {
     kind: "join",
-    title: joinName(subtrees, node),
+    title: joinName(sides),
     detail: strategy + (type ? `, ${TYPE_NAMES[type]}` : ""),
     name: node,
     start: node.start,
@@ -28,8 +38,8 @@ function joinEntry({ evidence: { subtrees } }: PlanReport, node: PlanNode): Outl
 }
 
 /** Joins are listed flat within their section: nested, thirty of them would run off the side bar. */
-function planEntry(report: PlanReport, title: string): OutlineEntry {
-  const { plan } = report.evidence;
+function planEntry(evidence: PlanEvidence, report: PlanReport, title: string): OutlineEntry {
+  const { plan } = evidence;
   const sections = regionsOf(plan).map((region): OutlineEntry => ({
     ...region,
     title: shortened(region.title),
@@ -37,7 +47,7 @@ function planEntry(report: PlanReport, title: string): OutlineEntry {
     detail: "",
     children: [],
   }));
-  const joins = plan.nodes.filter(({ operator }) => isJoin(operator)).map((node) => joinEntry(report, node));
+  const joins = plan.nodes.filter(({ operator }) => isJoin(operator)).map((node) => joinEntry(evidence, node));
   const { start } = plan;
   const end = sections.reduce((latest, section) => Math.max(latest, section.end), plan.end);
   const name: Span = { start, end: start };
@@ -51,5 +61,14 @@ function planEntry(report: PlanReport, title: string): OutlineEntry {
   return whole;
 }
 
-export const outlineOf = ({ plans }: Analysis): OutlineEntry[] =>
-  plans.map((report, index) => planEntry(report, `Plan ${index + 1}`));
+const asPasted = (cleaned: MappedText, entry: OutlineEntry): OutlineEntry => ({
+  ...entry,
+  ...cleaned.toSource(entry),
+  name: cleaned.toSource(entry.name),
+  children: entry.children.map((child) => asPasted(cleaned, child)),
+});
+
+export const outlineOf = ({ plans, report, cleaned }: Analysis): OutlineEntry[] =>
+  report.plans.map((each, index) =>
+    asPasted(cleaned, planEntry(plans[index] as PlanEvidence, each, `Plan ${index + 1}`)),
+  );

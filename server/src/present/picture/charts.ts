@@ -3,16 +3,14 @@ import type { Side } from "../../../../shared/src/joins";
 import type { BarChart, Gauge, SideCharts, Threshold } from "../../../../shared/src/picture";
 import { canPreferHash } from "../../../../shared/src/selection";
 import type { Settings } from "../../../../shared/src/settings";
-import { skewLimit } from "../../../../shared/src/skew";
-import type { Run } from "../../read/annotations/stage-line";
-import { medianOf, type Stage } from "../../infer/evidence/stages";
+import type { PartitionRun } from "../../read/annotations/stage-line";
 import { isBounded, type Bounds } from "../../read/plan/statistics";
+import type { JoinReport, SideReport, StageReport } from "../../report/model";
 import { counted, formatBytes, formatCount } from "../../text/quantities";
 import { capitalised } from "../../text/quote";
-import { weigh } from "../../infer/verdict/weigh";
-import type { Join } from "../../infer/verdict/model";
-import { fewestThatIsFull, nonEmptyText } from "../words/hints";
-import { sizeText, tablesLabel } from "../words/names";
+import { nonEmptyText } from "../words/hints";
+import { tablesLabel } from "../words/names";
+import { sizeText } from "../words/sizes";
 
 const MOST_BARS = 200;
 /** A threshold further above the data than this factor would flatten the bars. */
@@ -31,7 +29,7 @@ function localMapLimit(settings: Settings): Limit | undefined {
 }
 
 /** The largest of each `width` partitions in a row. */
-function binned(runs: readonly Run[], partitions: number, width: number): number[] {
+function binned(runs: readonly PartitionRun[], partitions: number, width: number): number[] {
   const bins = new Array<number>(Math.ceil(partitions / width)).fill(0);
   let start = 0;
   for (const { bytes, count } of runs) {
@@ -42,13 +40,10 @@ function binned(runs: readonly Run[], partitions: number, width: number): number
   return bins;
 }
 
-function barChart({ runs, partitions, largest }: Stage, settings: Settings): BarChart | null {
-  if (!runs || !partitions) return null;
+function barChart({ sizes, partitions, largest }: StageReport, settings: Settings): BarChart | null {
+  if (!sizes || !partitions) return null;
   const width = Math.ceil(partitions / MOST_BARS);
-  const limits = [
-    localMapLimit(settings) ?? [],
-    sizeLimit("skewed above", skewLimit(medianOf(runs, partitions), settings)),
-  ].flat();
+  const limits = [localMapLimit(settings) ?? [], sizeLimit("skewed above", sizes.skewedAbove)].flat();
   const top = Math.max(
     1,
     largest.max,
@@ -59,7 +54,7 @@ function barChart({ runs, partitions, largest }: Stage, settings: Settings): Bar
   return {
     caption: counted(partitions, "partition") + (width > 1 ? `; a bar is the largest of ${formatCount(width)}` : ""),
     top: formatBytes(top),
-    bars: binned(runs, partitions, width).map((bytes, bin) => ({
+    bars: binned(sizes.runs, partitions, width).map((bytes, bin) => ({
       height: bytes / top,
       label: `${nameOf(bin)}: ${formatBytes(bytes)}`,
     })),
@@ -78,33 +73,32 @@ function gauge(caption: string, bounds: Bounds, limit: Limit | undefined, scale?
   };
 }
 
-function sizeGauge(join: Join, side: Side): Gauge[] {
-  const { bytes, limit, isMeasured } = weigh(join, side);
-  if (!isBounded(bytes) || (!isMeasured && join[side].estimate.isPlaceholder)) return [];
+function sizeGauge({ weighing, size }: SideReport): Gauge[] {
+  const { bytes, limit, isMeasured } = weighing;
+  if (!isBounded(bytes) || size.basis === "placeholder") return [];
   const caption = `${isMeasured ? "size" : "estimate"}: ${sizeText(bytes)}`;
   return [gauge(caption, bytes, limit < 0 ? undefined : sizeLimit("broadcast up to", limit))];
 }
 
-function stageGauges(stage: Stage, settings: Settings): Gauge[] {
-  const { partitions, nonEmpty, largest, runs } = stage;
+function stageGauges(stage: StageReport, settings: Settings): Gauge[] {
+  const { partitions, fullFrom: full, nonEmpty, largest, sizes } = stage;
   const gauges: Gauge[] = [];
-  if (partitions) {
-    const full = fewestThatIsFull(partitions, settings);
+  if (partitions && full) {
     const limit = settings.ratio > 0 ? { label: `mostly empty below ${formatCount(full)}`, value: full } : undefined;
     gauges.push(gauge(`non-empty partitions: ${nonEmptyText(stage) ?? "not printed"}`, nonEmpty, limit, partitions));
   }
   // The bound that follows from a stage's size alone is loose, and says something only beside a threshold.
-  if (!runs && isBounded(largest) && (stage.stated.maxPartitionBytes ?? localMapLimit(settings)))
+  if (!sizes && isBounded(largest) && (stage.isLargestStated || localMapLimit(settings)))
     gauges.push(gauge(`largest partition: ${sizeText(largest)}`, largest, localMapLimit(settings)));
   return gauges;
 }
 
 /** Undefined where nothing is known of the side. */
-export function chartsOf(join: Join, side: Side): SideCharts | undefined {
-  const { stage, sources } = join[side];
-  const { settings } = join.environment;
-  const gauges = [...sizeGauge(join, side), ...(stage && join.phase !== "static" ? stageGauges(stage, settings) : [])];
-  const tables = tablesLabel(sources);
+export function chartsOf(join: JoinReport, side: Side): SideCharts | undefined {
+  const { stage } = join[side];
+  const { settings } = join;
+  const gauges = [...sizeGauge(join[side]), ...(stage && join.phase !== "static" ? stageGauges(stage, settings) : [])];
+  const tables = tablesLabel(join[side].tables);
   const title = capitalised(side) + (tables ? `: ${tables}` : "");
   return gauges.length ? { title, partitions: stage ? barChart(stage, settings) : null, gauges } : undefined;
 }

@@ -1,7 +1,8 @@
+import { builds, type HintRemedy, type Obstacle, type SettingRemedy } from "../../advise/remedy";
+import { assignmentText } from "../../edit/what-if";
 import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
-import type { Offer } from "../../edit/offers";
+import type { JoinReport } from "../../report/model";
 import { code } from "../../text/quote";
-import type { Join } from "../../infer/verdict/model";
 import { sideName } from "./names";
 
 const AIMS = {
@@ -11,11 +12,21 @@ const AIMS = {
   SHUFFLE_REPLICATE_NL: "For a cartesian product",
 } as const;
 
-export function offerText(join: Join, { hint, side, target }: Offer): string {
+export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
+  "no-alias": "it has no name of its own in the query; wrap it in a subquery with an alias",
+  "no-match": "no single join of the query matches this one",
+  "no-name": "the plan shows no name for it",
+  "same-table": "both sides read this table, and the plan shows no aliases",
+  "unwritable-name": "its name cannot stand in a SQL comment",
+  "hint-in-cte": "a hint in a CTE would outrank it, and other joins may rely on that one",
+};
+
+export const setStatement = (setting: SettingRemedy): string => `SET ${assignmentText(setting)};`;
+
+export function hintSentence(join: JoinReport, { hint, side, target }: HintRemedy): string {
   const name = sideName(join, side);
-  const builds = hint === "BROADCAST" || hint === "SHUFFLE_HASH";
-  const aim = builds ? `${AIMS[hint]} ${name}` : AIMS[hint];
+  const aim = builds(hint) ? `${AIMS[hint]} ${name}` : AIMS[hint];
   if (target.kind === "nameless")
-    return `${aim}: ${code(dataFrameCall(hint))} on ${builds ? "it" : name}. No SQL hint is offered: ${target.reason}.`;
+    return `${aim}: ${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : name}. No SQL hint is offered: ${OBSTACLES[target.obstacle]}.`;
   return `${aim}: ${code(hintComment({ hint, name: target.name }))}${target.kind === "table" ? ", with its alias if it has one" : ""}.`;
 }

@@ -1,31 +1,20 @@
-import { sameChoice } from "../../../../shared/src/joins";
-import type { PlanReport } from "../../report/analysis";
-import type { Finding } from "../../advise/model";
+import type { Code } from "../../advise/collect";
+import type { Severity } from "../../advise/finding";
+import type { PlanReport } from "../../report/model";
 import { counted } from "../../text/quantities";
-import type { Join } from "../../infer/verdict/model";
 
-export function isChangedByAqe({ initial, choice }: Join): boolean {
-  return (
-    initial !== undefined &&
-    (initial.choice.strategy !== choice.strategy ||
-      (initial.choice.buildSide !== null && !sameChoice(initial.choice, choice)))
-  );
-}
-
-function enabledFindings({ joins, findings, options }: PlanReport): Finding[] {
-  return [...findings, ...joins.flatMap((join) => join.findings)].filter(
-    ({ code }) => !options.disabledFindings.has(code),
-  );
+function heard({ joins, findings }: PlanReport): { code: Code; severity?: Severity }[] {
+  return [...findings, ...joins.flatMap((join) => join.findings)].filter(({ isMuted }) => !isMuted);
 }
 
 /** "10 joins, 2 changed by AQE, 1 warning" */
-export function planSummary(report: PlanReport): string {
-  const changed = report.joins.filter(isChangedByAqe).length;
-  const findings = enabledFindings(report);
+export function planSummary(plan: PlanReport): string {
+  const changed = plan.joins.filter(({ initial }) => initial?.isChanged).length;
+  const findings = heard(plan);
   const removed = findings.filter(({ code }) => code === "join-removed").length;
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
   return [
-    counted(report.joins.length, "join"),
+    counted(plan.joins.length, "join"),
     changed && `${changed} changed by AQE`,
     removed && `${removed} removed by AQE`,
     warnings && counted(warnings, "warning"),
@@ -35,13 +24,9 @@ export function planSummary(report: PlanReport): string {
 }
 
 /** The codes worth a look, warnings first. */
-export function findingsSummary(report: PlanReport): string {
-  const notable = enabledFindings(report).filter(({ code }) => code !== "join-choice");
-  return [
-    ...new Set(
-      notable
-        .sort((a, b) => Number(b.severity === "warning") - Number(a.severity === "warning"))
-        .map(({ code }) => code),
-    ),
-  ].join(", ");
+export function findingsSummary(plan: PlanReport): string {
+  const notable = heard(plan)
+    .filter(({ code }) => code !== "join-choice")
+    .sort((a, b) => Number(b.severity === "warning") - Number(a.severity === "warning"));
+  return [...new Set(notable.map(({ code }) => code))].join(", ");
 }

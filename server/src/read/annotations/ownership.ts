@@ -4,6 +4,7 @@ import type { SparkVersion } from "../../../../shared/src/version";
 import { checkCount, MAX_ANNOTATIONS } from "../limits";
 import type { ParsedText, Plan } from "../plan/model";
 import { lastAtOrBefore, type Span } from "../../text/span";
+import type { Mistake } from "./mistakes";
 import type { ProposalLine } from "./proposal-line";
 import type { StageLine } from "./stage-line";
 import { readAnnotation, type Assignment } from "./syntax";
@@ -20,7 +21,7 @@ export interface PlanAnnotations {
   readonly proposals: Located<ProposalLine>[];
 }
 
-export type Problem = Located<{ readonly message: string }>;
+export type Problem = Located<{ readonly mistake: Mistake }>;
 
 /** The index of the `nth` plan whose `edge` comes after an offset, else of the last plan. */
 export function firstPlanWith(plans: readonly Plan[], edge: keyof Span, after: number, nth = 1): number {
@@ -49,7 +50,7 @@ export function assignAnnotations(
     const holdsBelow = annotation.kind === "version" || annotation.kind === "set";
     const nth = annotation.kind === "proposed" ? annotation.place?.plan : 1;
     const owner = owned[firstPlanWith(plans, holdsBelow ? "start" : "end", span.start, nth)];
-    if (annotation.kind === "mistake") problems.push({ span, message: annotation.message });
+    if (annotation.kind === "mistake") problems.push({ span, mistake: annotation });
     else if (!owner) continue;
     else if (annotation.kind === "version") owner.release = annotation;
     else if (annotation.kind === "set") owner.settings[annotation.name] = { ...annotation, span };

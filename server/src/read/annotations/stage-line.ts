@@ -1,10 +1,10 @@
 import { parseSizeSetting } from "../../../../shared/src/setting-values";
 import { exactly, roundedBounds, type Bounds } from "../plan/statistics";
 import { unitSize } from "../../text/quantities";
-import { code, listed } from "../../text/quote";
+import type { Mistake } from "./mistakes";
 
 /** `count` partitions in a row that have the same size. Never expanded: a line may claim billions. */
-export interface Run {
+export interface PartitionRun {
   readonly bytes: number;
   readonly count: number;
 }
@@ -14,7 +14,7 @@ export interface StageFields {
   rowCount?: Bounds;
   nonEmptyPartitions?: Bounds;
   maxPartitionBytes?: Bounds;
-  bytesByPartitionId?: readonly Run[];
+  bytesByPartitionId?: readonly PartitionRun[];
   finishedAtMs?: Bounds;
 }
 
@@ -47,9 +47,9 @@ const rangeOf =
     return low && high && ends.length <= 2 && low.min <= high.max ? { min: low.min, max: high.max } : undefined;
   };
 
-function readRuns(text: string): Run[] | undefined {
+function readRuns(text: string): PartitionRun[] | undefined {
   if (!text.startsWith("[") || !text.endsWith("]")) return undefined;
-  const runs: Run[] = [];
+  const runs: PartitionRun[] = [];
   for (const item of text.slice(1, -1).split(",")) {
     const match = /^(\d{1,18})(?:\s?\*\s?([1-9]\d{0,14}))?$/.exec(item.trim());
     if (!match) return undefined;
@@ -92,27 +92,23 @@ export const STAGE_FIELDS: { readonly [Name in keyof StageFields]-?: FieldSpec<S
 const OPENING = /^(\d{1,9})\s*(?:\[plan_id=(\d{1,15})\])?\s*(:|$)/;
 const FIELD = /[\s,]*(\w+)\s?=\s?(\[[^\]]*\]|[^\s,]+(?: [KMGTPE]?i?B\b)?)/gy;
 
-/** Reads what follows `-- stage`. A string says what is wrong; undefined means that the line is prose. */
-export function readStageLine(text: string): StageLine | string | undefined {
+/** Reads what follows `-- stage`. Undefined means that the line is prose. */
+export function readStageLine(text: string): ({ readonly kind: "stage" } & StageLine) | Mistake | undefined {
   const opening = OPENING.exec(text);
-  if (!opening)
-    return /^\d\S*( \S+)? \w+=/.test(text)
-      ? "Write `-- stage 1 [plan_id=139]: field=value`; the `plan_id` is optional."
-      : undefined;
+  if (!opening) return /^\d\S*( \S+)? \w+=/.test(text) ? { kind: "mistake", problem: "stage-form" } : undefined;
   const body = text.slice(opening[0].length);
   if (body && !body.includes("=")) return undefined;
   const fields: Record<string, unknown> = {};
   let end = 0;
-  for (const { 0: whole, 1: name = "", 2: value = "" } of body.matchAll(FIELD)) {
-    if (!Object.hasOwn(STAGE_FIELDS, name))
-      return `${code(name)} is not a stage field. There are ${listed(Object.keys(STAGE_FIELDS).map(code))}.`;
-    const { read, example } = STAGE_FIELDS[name as keyof StageFields];
-    fields[name] = read(value);
-    if (fields[name] === undefined)
-      return `${code(value)} is not a value for ${code(name)}. An example: ${code(example)}.`;
+  for (const { 0: whole, 1: field = "", 2: value = "" } of body.matchAll(FIELD)) {
+    if (!Object.hasOwn(STAGE_FIELDS, field)) return { kind: "mistake", problem: "unknown-field", text: field };
+    const { read, example } = STAGE_FIELDS[field as keyof StageFields];
+    fields[field] = read(value);
+    if (fields[field] === undefined) return { kind: "mistake", problem: "field-value", field, text: value, example };
     end += whole.length;
   }
   const rest = body.slice(end).trim();
-  if (rest && !rest.startsWith("--")) return `${code(rest)} is not of the form \`field=value\`.`;
-  return { stage: Number(opening[1]), planId: opening[2] === undefined ? undefined : Number(opening[2]), fields };
+  if (rest && !rest.startsWith("--")) return { kind: "mistake", problem: "not-a-field", text: rest };
+  const planId = opening[2] === undefined ? undefined : Number(opening[2]);
+  return { kind: "stage", stage: Number(opening[1]), planId, fields };
 }

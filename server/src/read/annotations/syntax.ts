@@ -1,7 +1,7 @@
 // The lines that a user adds to a `.plan` file. Users keep these files: every form here must keep working.
 import { settingNamed, SETTINGS, type SettingName } from "../../../../shared/src/settings";
 import { parseVersion, type SparkVersion } from "../../../../shared/src/version";
-import { code } from "../../text/quote";
+import type { Mistake } from "./mistakes";
 import { readProposalLine, type ProposalLine } from "./proposal-line";
 import { readStageLine, type StageLine } from "./stage-line";
 
@@ -19,28 +19,18 @@ export type Annotation =
   | ({ readonly kind: "proposed" } & ProposalLine)
   | Mistake;
 
-export interface Mistake {
-  readonly kind: "mistake";
-  readonly message: string;
-}
-
 const VENDOR_BUILDS = [
   ["-amzn", "Amazon EMR"],
   ["-databricks", "Databricks"],
   ["-dataproc", "Dataproc"],
 ] as const;
 
-const mistake = (message: string): Mistake => ({ kind: "mistake", message });
-
 /** Undefined for a setting that no verdict reads. */
 export function readAssignment(key: string, text: string): Assignment | Mistake | undefined {
   const name = settingNamed(key);
   if (!name) return undefined;
-  const { kind } = SETTINGS[name];
-  const value = kind.parse(text);
-  return value === undefined
-    ? mistake(`Spark does not accept ${code(text)} for ${code(key)}: it must be ${kind.expected}.`)
-    : { name, value, text };
+  const value = SETTINGS[name].kind.parse(text);
+  return value === undefined ? { kind: "mistake", problem: "setting-value", name, text } : { name, value, text };
 }
 
 function readSetting(kind: "set" | "what-if", statement: string): Annotation | undefined {
@@ -49,9 +39,11 @@ function readSetting(kind: "set" | "what-if", statement: string): Annotation | u
   const key = unquoted(equals < 0 ? statement : statement.slice(0, equals));
   const [value = ""] = statement.slice(equals + 1).split(/;|\s--/, 1);
   const assignment = equals < 0 ? undefined : readAssignment(key, unquoted(value));
-  if (assignment) return "name" in assignment ? { kind, ...assignment } : assignment;
+  if (assignment) return "value" in assignment ? { kind, ...assignment } : assignment;
   if (kind === "set") return undefined;
-  return mistake(equals < 0 ? "Write `-- what if key=value`." : `${code(key)} is not a setting that Joinsight reads.`);
+  return equals < 0
+    ? { kind: "mistake", problem: "what-if-form" }
+    : { kind: "mistake", problem: "unknown-setting", text: key };
 }
 
 /** Undefined for an ordinary comment. */
@@ -64,16 +56,14 @@ export function readAnnotation(line: string): Annotation | undefined {
       const version = parseVersion(rest.replace(/^v/, ""));
       return version
         ? { kind: "version", version, vendor: VENDOR_BUILDS.find(([suffix]) => rest.includes(suffix))?.[1] }
-        : mistake(`${code(rest)} is not a Spark version such as 3.5.3.`);
+        : { kind: "mistake", problem: "not-a-version", text: rest };
     }
     case "set":
       return readSetting("set", rest);
     case "what if":
       return /^(spark\.|[\w.]+\s*=)/.test(rest) ? readSetting("what-if", rest) : undefined;
-    case "stage": {
-      const stage = readStageLine(rest);
-      return typeof stage === "string" ? mistake(stage) : stage && { kind: "stage", ...stage };
-    }
+    case "stage":
+      return readStageLine(rest);
     case "proposed:": {
       const proposal = readProposalLine(rest);
       return proposal && { kind: "proposed", ...proposal };

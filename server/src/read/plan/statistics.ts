@@ -6,9 +6,10 @@ export interface Bounds {
   readonly max: number;
 }
 
-export const UNBOUNDED: Bounds = { min: 0, max: Infinity };
+/** Not Infinity, which JSON cannot hold. */
+export const UNBOUNDED: Bounds = { min: 0, max: Number.MAX_VALUE };
 export const exactly = (value: number): Bounds => ({ min: value, max: value });
-export const isBounded = (bounds: Bounds): boolean => bounds.max < Infinity;
+export const isBounded = (bounds: Bounds): boolean => bounds.max < UNBOUNDED.max;
 export const middle = ({ min, max }: Bounds): number => (min + max) / 2;
 
 export interface Statistics {

@@ -61,8 +61,8 @@ export type From = Relation | SqlJoin;
 export interface Script {
   /** The text that every span refers to. */
   readonly text: string;
-  /** That text is the `.sql` file beside the plan, not the plan file. */
-  readonly isNeighbour: boolean;
+  /** The source file that holds the text. Undefined for a query in the plan file itself. */
+  readonly path: string | undefined;
   readonly selects: readonly Select[];
   readonly unions: readonly Query[];
   readonly joins: readonly SqlJoin[];

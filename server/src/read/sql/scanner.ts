@@ -64,10 +64,10 @@ function joinTypeOf(words: readonly Token[]): JoinType {
           : "Inner";
 }
 
-export function scanSql(text: string, spans: readonly Span[], isNeighbour = false): Script {
+export function scanSql(text: string, spans: readonly Span[], path?: string): Script {
   const scanner = new Scanner(text);
   for (const span of spans) scanner.readStatements(tokenize(text, span));
-  return { text, isNeighbour, selects: scanner.selects, unions: scanner.unions, joins: scanner.joins };
+  return { text, path, selects: scanner.selects, unions: scanner.unions, joins: scanner.joins };
 }
 
 class Scanner {

@@ -1,4 +1,4 @@
-import { printable } from "../../text/quote";
+import { printable } from "../../api";
 
 export const OK = 0;
 /** A file held no plan, or `--fail-on` was reached. */

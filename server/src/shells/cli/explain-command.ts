@@ -1,18 +1,28 @@
 import { parseArgs } from "node:util";
-import { SEVERITIES, type Severity } from "../../advise/model";
+import {
+  diagnosticsOf,
+  failureText,
+  FORMATS,
+  SEVERITIES,
+  type ExplainedFile,
+  type Severity,
+  type UnreadFile,
+} from "../../api";
 import { complain, COULD_NOT_RUN, FOUND_FAULT, OK, oneOf, UsageError } from "./exit";
-import { explainFile, type ExplainedFile, type UnreadFile } from "./files";
-import { jsonFormat } from "./json";
-import { markdownFormat } from "./markdown";
-import { textFormat } from "./text";
+import { explainFile } from "./files";
 
-const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat };
+function problemWith(file: ExplainedFile | UnreadFile): string | undefined {
+  if ("error" in file) return file.error;
+  const { failure } = file.analysis.report;
+  return failure && failureText(failure);
+}
 
 function statusOf(file: ExplainedFile | UnreadFile, failOn: Severity | undefined): number {
-  if ("error" in file || file.analysis.failure?.code === "limit-exceeded") return COULD_NOT_RUN;
-  const reaches = ({ severity }: { severity: Severity }): boolean =>
-    failOn !== undefined && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn);
-  return file.analysis.failure || file.analysis.diagnostics.some(reaches) ? FOUND_FAULT : OK;
+  if ("error" in file) return COULD_NOT_RUN;
+  const { report } = file.analysis;
+  if (report.failure) return report.failure.code === "limit-exceeded" ? COULD_NOT_RUN : FOUND_FAULT;
+  const failing: readonly Severity[] = failOn ? SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1) : [];
+  return diagnosticsOf(report, "brief").some(({ severity }) => failing.includes(severity)) ? FOUND_FAULT : OK;
 }
 
 export async function explainCommand(args: string[]): Promise<number> {
@@ -29,7 +39,7 @@ export async function explainCommand(args: string[]): Promise<number> {
   let status = OK;
   for (const path of positionals) {
     const file = await explainFile(path);
-    const problem = "error" in file ? file.error : file.analysis.failure?.text;
+    const problem = problemWith(file);
     if (problem) complain(`${path}: ${problem}`);
     reports.push(format.file(file));
     status = Math.max(status, statusOf(file, failOn));

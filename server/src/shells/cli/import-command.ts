@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { formatDuration } from "../../../../shared/src/wording";
 import { importLog } from "../io/import-log";
-import { printable } from "../../text/quote";
+import { printable } from "../../api";
 import { complain, messageOf, OK, UsageError } from "./exit";
 
 /** Takes the first free name, so nothing is overwritten. */

@@ -1,6 +1,6 @@
 import { pipeline, Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
-import { readLog, type Bytes, type ImportedLog } from "../../present/log-reading";
+import { readLog, type Bytes, type ImportedLog } from "../../api";
 import { logFilesAt } from "./log-files";
 
 /** Each chunk is a trip to zlib's thread, so Node's 16 KiB is slow on a large log. */

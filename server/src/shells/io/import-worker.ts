@@ -1,6 +1,6 @@
 // Reads a log on a thread of its own, so that the language server keeps answering.
 import { parentPort, workerData } from "node:worker_threads";
-import type { ImportedLog } from "../../present/log-reading";
+import type { ImportedLog } from "../../api";
 import { importLog } from "./import-log";
 
 export type WorkerMessage = { readonly percent: number } | { readonly log: ImportedLog } | { readonly error: string };

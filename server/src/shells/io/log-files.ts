@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import yauzl, { type Entry, type Options, type ZipFile } from "yauzl";
 import { MiB } from "../../../../shared/src/setting-values";
-import { logOfPart, type Bytes, type LogFile } from "../../present/log-reading";
+import { logOfPart, type Bytes, type LogFile } from "../../api";
 
 export interface LogFiles {
   readonly files: readonly LogFile[];

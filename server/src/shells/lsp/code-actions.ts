@@ -1,27 +1,22 @@
-import type { CodeAction, CodeActionParams, TextDocumentEdit, WorkspaceEdit } from "vscode-languageserver/node";
-import type { TextDocument } from "vscode-languageserver-textdocument";
+import type { CodeAction, CodeActionParams, WorkspaceEdit } from "vscode-languageserver/node";
 import { CLIENT_COMMANDS } from "../../../../shared/src/protocol";
-import { joinFor, locate } from "../../present/navigate/locate";
-import { actionsFor, type Action } from "../../edit/actions";
-import type { TextEdit } from "../../text/span";
+import { actionsAt, type Action, type FileEdit } from "../../api";
 import type { ClientAbilities } from "./abilities";
 import { rangeIn, type Snapshot } from "./snapshot";
 
 /** Versions let the editor refuse an edit that was made for an older text. */
-function workspaceEdit(snapshot: Snapshot, action: Action & { kind: "edit" }, versioned: boolean): WorkspaceEdit {
-  const change = (document: TextDocument, version: number | null, edits: readonly TextEdit[]): TextDocumentEdit => ({
-    textDocument: { uri: document.uri, version },
-    edits: edits.map((edit) => ({ range: rangeIn(document, edit), newText: edit.text })),
+function workspaceEdit(snapshot: Snapshot, files: readonly FileEdit[], versioned: boolean): WorkspaceEdit {
+  const changes = files.map(({ path, edits }) => {
+    const file = path === null ? snapshot : snapshot.sources.find(({ document }) => document.uri === path);
+    if (!file) throw new Error(`An edit to ${path}, which was not analysed.`);
+    return {
+      textDocument: { uri: file.document.uri, version: file.version },
+      edits: edits.map((edit) => ({ range: rangeIn(file.document, edit), newText: edit.text })),
+    };
   });
-  const { neighbour } = snapshot;
-  const changes = [change(snapshot.document, snapshot.version, action.planEdits)];
-  if (neighbour && action.neighbourEdits.length)
-    changes.push(change(neighbour.document, neighbour.version, action.neighbourEdits));
   if (versioned) return { documentChanges: changes };
   return {
-    changes: Object.fromEntries(
-      changes.map(({ textDocument, edits }) => [textDocument.uri, edits.filter((edit) => "newText" in edit)]),
-    ),
+    changes: Object.fromEntries(changes.map(({ textDocument, edits }) => [textDocument.uri, edits])),
   };
 }
 
@@ -32,7 +27,7 @@ export function toCodeAction(snapshot: Snapshot, action: Action, abilities: Clie
       return {
         ...base,
         isPreferred: action.isPreferred,
-        edit: workspaceEdit(snapshot, action, abilities.versionedEdits),
+        edit: workspaceEdit(snapshot, action.files, abilities.versionedEdits),
       };
     case "copy":
       return abilities.clientCommands
@@ -55,11 +50,8 @@ export function codeActions(
   { range, context }: CodeActionParams,
   abilities: ClientAbilities,
 ): CodeAction[] {
-  const found = locate(snapshot.analysis, snapshot.offsetAt(range.start));
-  const join = found && joinFor(found.report, found.node);
-  if (!join) return [];
   const diagnostics = context.diagnostics.filter(({ source }) => source === "joinsight");
-  return actionsFor(snapshot.analysis, join).flatMap((action) => {
+  return actionsAt(snapshot.analysis, snapshot.document.offsetAt(range.start)).flatMap((action) => {
     const made = toCodeAction(snapshot, action, abilities);
     return made ? [{ ...made, diagnostics }] : [];
   });

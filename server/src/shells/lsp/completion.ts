@@ -1,30 +1,10 @@
 import { CompletionItemKind, type CompletionItem, type CompletionParams } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { complete } from "../../present/navigate/completion";
-import { firstPlanWith } from "../../read/annotations/ownership";
-import type { Stage } from "../../infer/evidence/stages";
+import { complete } from "../../api";
 import type { Snapshot } from "./snapshot";
 
 const LONGEST_LINE = 10_000;
 
-function stagesNear(snapshot: Snapshot, { position }: CompletionParams): Stage[] {
-  const all = snapshot.analysis.plans.map(({ evidence }) => evidence);
-  const owner =
-    all[
-      firstPlanWith(
-        all.map(({ plan }) => plan),
-        "end",
-        snapshot.offsetAt(position),
-      )
-    ];
-  return (
-    owner?.plan.nodes
-      .filter(({ operator }) => operator.kind === "shuffle-stage")
-      .map((node) => owner.stages.at(node)) ?? []
-  );
-}
-
-/** It runs on every keystroke, so it asks for the analysis only where a stage's number is due. */
 export function completion(
   document: TextDocument,
   params: CompletionParams,
@@ -35,7 +15,7 @@ export function completion(
   const typed = document.getText({ start: { line, character: 0 }, end: params.position });
   // Most comments are the user's own words, so a list opens there only when asked for.
   if (params.context?.triggerCharacter && typed.trim() === "--") return [];
-  const { replaces, suggestions } = complete(typed, () => stagesNear(analysed(), params));
+  const { replaces, suggestions } = complete(typed, document.offsetAt(params.position), () => analysed().analysis);
   const range = { start: { line, character: typed.length - replaces }, end: params.position };
   return suggestions.map(({ label, suffix, about }) => ({
     // The list is too narrow for a whole key.

@@ -1,10 +1,8 @@
 import type { DefinitionParams, Location } from "vscode-languageserver/node";
-import { definitionsAt } from "../../present/navigate/definition";
-import type { Snapshot } from "./snapshot";
+import { definitionsAt } from "../../api";
+import { rangeIn, type Snapshot } from "./snapshot";
 
-export function definition(snapshot: Snapshot, { position, textDocument: { uri } }: DefinitionParams): Location[] {
-  return definitionsAt(snapshot.analysis, snapshot.offsetAt(position)).map((span) => ({
-    uri,
-    range: snapshot.rangeOf(span),
-  }));
+export function definition({ analysis, document }: Snapshot, { position }: DefinitionParams): Location[] {
+  const spans = definitionsAt(analysis, document.offsetAt(position));
+  return spans.map((span) => ({ uri: document.uri, range: rangeIn(document, span) }));
 }

@@ -2,13 +2,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
-import { SEVERITIES } from "../../advise/model";
+import { diagnosticsOf, SEVERITIES } from "../../api";
 import { rangeIn, type Snapshot } from "./snapshot";
 
-let links: Map<string | undefined, { href: string }> | undefined;
+/** For each code, its entry in the manual. */
+export type Links = ReadonlyMap<string | undefined, { href: string }>;
 
 /** The manual ships beside the server, so the links work offline. Editors open `#L12` at that line. */
-function readLinks(): NonNullable<typeof links> {
+export function readLinks(): Links {
   const manual = pathToFileURL(join(__dirname, "..", "docs", "findings.md"));
   try {
     const lines = readFileSync(manual, "utf8").split("\n");
@@ -20,17 +21,17 @@ function readLinks(): NonNullable<typeof links> {
   }
 }
 
-export function diagnosticsOf({ document, analysis }: Snapshot): Diagnostic[] {
-  if (analysis.failure && !/\S/.test(analysis.source)) return [];
-  return analysis.diagnostics.map(({ span, code, severity, summary, related }) => ({
-    range: rangeIn(document, span),
+export function diagnostics({ document, analysis: { report, source } }: Snapshot, links: Links): Diagnostic[] {
+  if (report.failure && !/\S/.test(source)) return [];
+  return diagnosticsOf(report, "brief").map(({ at, code, severity, message, related }) => ({
+    range: rangeIn(document, at),
     severity: (SEVERITIES.indexOf(severity) + 1) as DiagnosticSeverity,
     code,
-    codeDescription: (links ??= readLinks()).get(code),
+    codeDescription: links.get(code),
     source: "joinsight",
-    message: summary,
+    message,
     relatedInformation: related.map((stage) => ({
-      location: { uri: document.uri, range: rangeIn(document, stage.span) },
+      location: { uri: document.uri, range: rangeIn(document, stage.at) },
       message: stage.message,
     })),
   }));

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver/node";
 import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../../../shared/src/requests";
-import type { ImportedLog } from "../../present/log-reading";
+import type { ImportedLog } from "../../api";
 import type { WorkerMessage } from "../io/import-worker";
 
 function readInWorker(

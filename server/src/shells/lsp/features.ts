@@ -1,6 +1,7 @@
 // Which request each feature answers, and from which snapshot.
 import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver/node";
-import { PICTURE_REQUESTS, type OperatorRef } from "../../../../shared/src/picture";
+import type { OperatorRef } from "../../../../shared/src/picture";
+import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE } from "../../../../shared/src/requests";
 import type { ClientAbilities } from "./abilities";
 import { codeActions } from "./code-actions";
 import { codeLenses } from "./code-lenses";
@@ -61,10 +62,10 @@ export function serveFeatures(connection: Connection, workspace: Workspace, abil
   connection.onFoldingRanges(whenSettled(folding));
   connection.onCodeLens(whenSettled((snapshot) => codeLenses(snapshot, abilities())));
   connection.onCodeAction(withCurrentQuery((snapshot, params) => codeActions(snapshot, params, abilities())));
-  connection.onRequest(PICTURE_REQUESTS.picture, whenSettled(picture));
-  connection.onRequest(PICTURE_REQUESTS.operatorAt, whenSettled(operatorAt));
+  connection.onRequest(PICTURE, whenSettled(picture));
+  connection.onRequest(OPERATOR_AT, whenSettled(operatorAt));
   connection.onRequest(
-    PICTURE_REQUESTS.details,
+    OPERATOR_DETAILS,
     withCurrentQuery((snapshot, params: InDocument & OperatorRef) => operatorDetails(snapshot, params, abilities())),
   );
   connection.onCompletion((params) => {

@@ -11,10 +11,10 @@ import {
   TextDocumentSyncKind,
 } from "vscode-languageserver/node";
 import { version } from "../../../../package.json";
-import { REQUESTS, type CaptureLanguage } from "../../../../shared/src/protocol";
+import { CAPTURE_SNIPPET } from "../../../../shared/src/requests";
+import { readConfiguration } from "../../api";
 import { SNIPPETS } from "../capture/snippets";
 import { abilitiesOf } from "./abilities";
-import { readConfiguration } from "./configuration";
 import { serveEventLogs } from "./event-logs";
 import { CAPABILITIES, serveFeatures } from "./features";
 import { Workspace } from "./workspace";
@@ -76,7 +76,7 @@ connection.onDidChangeConfiguration(({ settings }) =>
   loadConfiguration((settings as { joinsight?: unknown } | null)?.joinsight),
 );
 serveFeatures(connection, workspace, () => abilities);
-connection.onRequest(REQUESTS.captureSnippet, ({ language }: { language: CaptureLanguage }) => SNIPPETS[language]);
+connection.onRequest(CAPTURE_SNIPPET, ({ language }) => SNIPPETS[language]);
 serveEventLogs(connection);
 
 // A client that refuses a registration must not end the server.

@@ -1,6 +1,6 @@
 import { SymbolKind, type DocumentSymbol } from "vscode-languageserver/node";
-import { outlineOf, type OutlineEntry } from "../../present/navigate/outline";
-import type { Snapshot } from "./snapshot";
+import { outlineOf, type OutlineEntry } from "../../api";
+import { rangeIn, type Snapshot } from "./snapshot";
 
 const KINDS = { plan: SymbolKind.Module, section: SymbolKind.Namespace, join: SymbolKind.Operator };
 
@@ -9,8 +9,8 @@ export function outline(snapshot: Snapshot): DocumentSymbol[] {
     name: entry.title,
     detail: entry.detail,
     kind: KINDS[entry.kind],
-    range: snapshot.rangeOf(entry),
-    selectionRange: snapshot.rangeOf(entry.name),
+    range: rangeIn(snapshot.document, entry),
+    selectionRange: rangeIn(snapshot.document, entry.name),
     children: entry.children.map(toSymbol),
   });
   return outlineOf(snapshot.analysis).map(toSymbol);

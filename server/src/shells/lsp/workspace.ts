@@ -1,11 +1,11 @@
 // The open documents, and when each is analysed.
+import { isDeepStrictEqual } from "node:util";
 import { TextDocuments, type Connection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { analyze } from "../../report/analysis";
-import { neighbourOf, readNeighbour } from "../io/neighbour";
-import { DEFAULT_OPTIONS, type Options } from "../../infer/options";
-import { diagnosticsOf } from "./diagnostics";
-import { Snapshot, type Neighbour } from "./snapshot";
+import { analyze, DEFAULT_OPTIONS, type Options } from "../../api";
+import { readSource, sourcePathsOf } from "../io/source-files";
+import { diagnostics, readLinks } from "./diagnostics";
+import type { Snapshot, VersionedDocument } from "./snapshot";
 
 /** Longer than the gap between two keystrokes of a burst. */
 const QUIET_MS = 120;
@@ -14,6 +14,7 @@ const isQueryFile = ({ uri, languageId }: TextDocument): boolean => /\.sql$/i.te
 
 export class Workspace {
   private readonly documents = new TextDocuments(TextDocument);
+  private readonly links = readLinks();
   private readonly snapshots = new Map<string, Snapshot>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   /** Requests that wait for a document's edits to pause. */
@@ -57,9 +58,10 @@ export class Workspace {
     if (!document) return undefined;
     let snapshot = this.snapshots.get(uri);
     if (!snapshot) {
-      const neighbour = this.neighbourOf(uri);
-      const analysis = analyze(document.getText(), this.options ?? DEFAULT_OPTIONS, neighbour?.document.getText());
-      this.snapshots.set(uri, (snapshot = new Snapshot(document, analysis, neighbour)));
+      const sources = this.sourcesOf(uri);
+      const files = sources.map((source) => ({ path: source.document.uri, text: source.document.getText() }));
+      const analysis = analyze(document.getText(), this.options ?? DEFAULT_OPTIONS, files);
+      this.snapshots.set(uri, (snapshot = { document, version: document.version, analysis, sources }));
       this.connection.tracer.log(`analysed ${uri} at version ${document.version}`);
     }
     return snapshot;
@@ -74,23 +76,23 @@ export class Workspace {
   /** For a feature that edits the query: not every editor tells us when it changes on disk. */
   rereadQuery(uri: string): void {
     const known = this.snapshots.get(uri);
-    if (known && known.neighbour?.document.getText() !== this.neighbourOf(uri)?.document.getText())
-      this.refresh(uri, QUIET_MS);
+    const texts = (sources: readonly VersionedDocument[]): string[] =>
+      sources.map(({ document }) => document.getText());
+    if (known && !isDeepStrictEqual(texts(known.sources), texts(this.sourcesOf(uri)))) this.refresh(uri, QUIET_MS);
   }
 
-  private neighbourOf(planUri: string): Neighbour | undefined {
-    const uri = neighbourOf(planUri);
-    const open = uri && this.documents.get(uri);
-    if (open) return { document: open, version: open.version };
-    const text = uri?.startsWith("file:") ? readNeighbour(new URL(uri)) : undefined;
-    return uri && text !== undefined
-      ? { document: TextDocument.create(uri, "sql", 0, text), version: null }
-      : undefined;
+  private sourcesOf(planUri: string): VersionedDocument[] {
+    return sourcePathsOf(planUri).flatMap((uri): VersionedDocument[] => {
+      const open = this.documents.get(uri);
+      if (open) return [{ document: open, version: open.version }];
+      const text = uri.startsWith("file:") ? readSource(new URL(uri)) : undefined;
+      return text === undefined ? [] : [{ document: TextDocument.create(uri, "sql", 0, text), version: null }];
+    });
   }
 
   private queryChanged(sqlUri: string): void {
     for (const uri of this.documents.keys()) {
-      if (neighbourOf(uri) !== sqlUri) continue;
+      if (!sourcePathsOf(uri).includes(sqlUri)) continue;
       this.refresh(uri, QUIET_MS);
       this.onOutsideChange();
     }
@@ -112,7 +114,11 @@ export class Workspace {
     this.settle(uri);
     const snapshot = this.options && this.snapshotOf(uri);
     if (snapshot)
-      void this.connection.sendDiagnostics({ uri, version: snapshot.version, diagnostics: diagnosticsOf(snapshot) });
+      void this.connection.sendDiagnostics({
+        uri,
+        version: snapshot.version,
+        diagnostics: diagnostics(snapshot, this.links),
+      });
   }
 
   private settle(uri: string): void {

@@ -1,0 +1,45 @@
+// Findings on the file itself, and on what it holds beside plans.
+import { SIDES, type BySide, type JoinType } from "../../../shared/src/joins";
+import type { Mistake } from "../read/annotations/mistakes";
+import type { Problem } from "../read/annotations/ownership";
+import type { Limit } from "../read/limits";
+import { addedHint, type LoggedJoin, type LoggedSide } from "../read/plan/change-log";
+import type { Finding } from "./finding";
+
+export type LoggedHintFinding = Finding<"logged-hint", BySide<LoggedSide> & { type: JoinType }>;
+
+export type FileFinding =
+  | Finding<"no-plan", { isBinary: boolean }>
+  | Finding<"limit-exceeded", { limit: Limit; inSource: boolean }>
+  | Finding<"bad-annotation", { mistake: Mistake }>
+  | LoggedHintFinding;
+
+export const noPlan = (source: string): FileFinding => ({ code: "no-plan", isBinary: source.includes("\0") });
+
+export const pastLimit = (limit: Limit): FileFinding => ({
+  code: "limit-exceeded",
+  severity: "error",
+  limit,
+  inSource: false,
+});
+
+/** The plan is still explained without it. */
+export const sourcePastLimit = (limit: Limit): FileFinding => ({
+  code: "limit-exceeded",
+  severity: "warning",
+  limit,
+  inSource: true,
+});
+
+export const badAnnotation = ({ span, mistake }: Problem): FileFinding => ({
+  code: "bad-annotation",
+  severity: "warning",
+  at: span,
+  mistake,
+});
+
+export function loggedHints(join: LoggedJoin): LoggedHintFinding {
+  const { name, type, left, right } = join;
+  const severity = SIDES.some((side) => addedHint(join[side])) ? "information" : "hint";
+  return { code: "logged-hint", severity, at: name, type, left, right };
+}

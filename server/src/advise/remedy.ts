@@ -1,0 +1,46 @@
+// What the user can change.
+import type { Choice, Side, UserHint } from "../../../shared/src/joins";
+import type { SettingName } from "../../../shared/src/settings";
+
+/** Why no SQL hint can name a side. */
+export type Obstacle = "no-alias" | "no-match" | "no-name" | "same-table" | "unwritable-name" | "hint-in-cte";
+
+/**
+ * What a SQL hint calls a side. `query`: its name in the query at hand. `alias`: the alias that an extended plan shows.
+ * `table`: the scan's name, which an alias in the unseen query would hide.
+ */
+export type Target = Readonly<
+  { kind: "query" | "alias" | "table"; name: string } | { kind: "nameless"; obstacle: Obstacle }
+>;
+
+export interface HintRemedy {
+  readonly kind: "hint";
+  readonly hint: UserHint;
+  readonly side: Side;
+  readonly target: Target;
+  /** A null build side is not promised. */
+  readonly outcome: Choice;
+  /** It keeps the join as it is. */
+  readonly isPin: boolean;
+  /** The user's hint that has to go. */
+  readonly replaces: UserHint | undefined;
+  /** A hint that a view on the other side may hold, and that would win. */
+  readonly unlessViewHas: UserHint | undefined;
+}
+
+export interface SettingRemedy {
+  readonly kind: "setting";
+  readonly name: SettingName;
+  /** As a `SET` spells it. */
+  readonly value: string;
+  /** It gives another join, so a what-if can show its effect. */
+  readonly changesStrategy: boolean;
+  /** Every replay bears it out, and not just some. */
+  readonly isSure: boolean;
+}
+
+export type Remedy = HintRemedy | SettingRemedy;
+
+export const isHint = (remedy: Remedy): remedy is HintRemedy => remedy.kind === "hint";
+export const isSetting = (remedy: Remedy): remedy is SettingRemedy => remedy.kind === "setting";
+export const builds = (hint: UserHint): boolean => hint === "BROADCAST" || hint === "SHUFFLE_HASH";

@@ -1,0 +1,48 @@
+// All that the shells may call. Every offset and span here is one in the file as pasted.
+import { actionsFor, type Action } from "./present/actions";
+import { jsonFormat } from "./present/formats/json";
+import { markdownFormat } from "./present/formats/markdown";
+import { textFormat } from "./present/formats/text";
+import { locate } from "./present/navigate/locate";
+import type { Analysis } from "./report/analysis";
+import { joinAt } from "./report/model";
+
+// Reading.
+export { DEFAULT_OPTIONS, type Options } from "./infer/options";
+export { readConfiguration } from "./present/configuration";
+export { logOfPart, readLog, type Bytes, type ImportedLog, type LogFile } from "./present/log-reading";
+export { MAX_FILE_SIZE } from "./read/limits";
+export type { SourceFile } from "./read/source-file";
+export { analyze, type Analysis } from "./report/analysis";
+
+// Views of the report.
+export { SEVERITIES, type Severity } from "./advise/finding";
+export { diagnosticsOf } from "./present/diagnostics";
+export { FILE_TOO_LARGE } from "./present/findings/file";
+export { messageOf as failureText } from "./present/findings/messages";
+export type { ExplainedFile, UnreadFile } from "./present/formats/model";
+export { hoverAt } from "./present/hover";
+export { inlaysIn } from "./present/inlays";
+export { detailsOf, pictureOf } from "./present/picture/picture";
+export { planSummary } from "./present/words/summary";
+export { printable } from "./text/quote";
+export const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat };
+
+// Finding one's way in the text.
+export { complete } from "./present/navigate/completion";
+export { definitionsAt } from "./present/navigate/definition";
+export { foldsOf } from "./present/navigate/extents";
+export { outlineOf, type OutlineEntry } from "./present/navigate/outline";
+export { cardAt } from "./present/picture/shown";
+export type { Span } from "./text/span";
+
+// Changing it.
+export { cleanText } from "./edit/format";
+export type { FileEdit } from "./edit/model";
+export type { Action };
+
+export function actionsAt(analysis: Analysis, offset: number): Action[] {
+  const found = locate(analysis, offset);
+  const join = found && joinAt(found.report, found.operator);
+  return join ? actionsFor(analysis, join) : [];
+}

@@ -1,0 +1,45 @@
+// A hint as edits: to the query, wherever it stands, and a line in the plan file that records it.
+import { hintsInTheWay, siteOn } from "../advise/hint-targets";
+import type { HintRemedy } from "../advise/remedy";
+import { dataFrameCall, hintComment, hintText } from "../read/annotations/proposal-line";
+import { literalsAsTyped } from "../read/paste/literals";
+import { evidenceFor, type Analysis } from "../report/analysis";
+import type { JoinReport } from "../report/model";
+import { applyEdits } from "../text/span";
+import type { FileEdit } from "./model";
+import { proposalEdit } from "./proposal";
+import { placeHint } from "./sql-hints";
+
+export interface HintEdits {
+  readonly files: readonly FileEdit[];
+  /** The statement with the hint in place. */
+  readonly sql: string | undefined;
+}
+
+/** `effect` goes into the `-- proposed:` line. */
+export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: HintRemedy, effect: string): HintEdits {
+  const { hint, side, target } = remedy;
+  const { join } = evidenceFor(analysis, reported);
+  const { script } = join.intent;
+  const site = target.kind === "query" ? siteOn(join, side) : undefined;
+  const removed = site ? hintsInTheWay(join, hint, side) : [];
+  const subject = target.kind === "nameless" ? dataFrameCall(hint) : hintComment({ hint, name: target.name });
+  const proposal = proposalEdit(analysis, reported, { subject, effect }, removed);
+  if (!script || !site) return { files: [{ path: null, edits: [proposal] }], sql: undefined };
+
+  const { statement } = site.select;
+  const edits = placeHint(script.text, site.select, hintText({ hint, name: site.name }), removed);
+  if (script.path !== undefined) {
+    const files = [
+      { path: null, edits: [proposal] },
+      { path: script.path, edits },
+    ];
+    return { files, sql: applyEdits(script.text, edits, statement) };
+  }
+  const { source, cleaned } = analysis;
+  const asPasted = edits.map((edit) => ({ ...cleaned.toSource(edit), text: edit.text }));
+  return {
+    files: [{ path: null, edits: [proposal, ...asPasted] }],
+    sql: applyEdits(script.text, [...edits, ...literalsAsTyped(source, cleaned, statement)], statement),
+  };
+}

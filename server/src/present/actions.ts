@@ -1,0 +1,69 @@
+// Everything that we offer to do about one join.
+import { SIDES } from "../../../shared/src/joins";
+import { isHint, isSetting, type SettingRemedy } from "../advise/remedy";
+import type { FileEdit } from "../edit/model";
+import { assignmentText, whatIfEdit } from "../edit/what-if";
+import { dataFrameCall } from "../read/annotations/proposal-line";
+import type { Analysis } from "../report/analysis";
+import type { JoinReport } from "../report/model";
+import { given } from "../text/lists";
+import { hintFixes, type HintFix } from "./fixes";
+import { sideName, unquoted } from "./words/names";
+import { OBSTACLES, setStatement } from "./words/remedies";
+
+export type Action = { readonly title: string } & (
+  | { readonly kind: "edit"; readonly files: readonly FileEdit[]; readonly isPreferred: boolean }
+  | { readonly kind: "copy"; readonly text: string; readonly notice: string }
+  | { readonly kind: "capture" }
+  | { readonly kind: "unavailable"; readonly reason: string }
+);
+
+function hintAction(join: JoinReport, { title, target, files }: HintFix, isPreferred: boolean): Action {
+  // Beside a query, a comment alone would look as if the query had been changed.
+  if (target.kind === "nameless" && join.hasQuery)
+    return { kind: "unavailable", title, reason: `The query is left alone: ${OBSTACLES[target.obstacle]}.` };
+  return { kind: "edit", title, files, isPreferred };
+}
+
+function dataFrameAction(join: JoinReport, { hint, side }: HintFix): Action {
+  return {
+    kind: "copy",
+    title: `Copy ${dataFrameCall(hint)} for ${sideName(join, side, unquoted)}`,
+    text: dataFrameCall(hint),
+    notice: `Copied. Call it on the DataFrame of the ${side} side, before the join.`,
+  };
+}
+
+function settingActions(analysis: Analysis, join: JoinReport, setting: SettingRemedy): Action[] {
+  const assignment = assignmentText(setting);
+  const edit = setting.changesStrategy && whatIfEdit(analysis, join, setting);
+  return given<(Action | false | undefined)[]>(
+    edit && { kind: "edit", title: `What if ${assignment}`, files: [edit], isPreferred: false },
+    {
+      kind: "copy",
+      title: `Copy SET ${assignment}`,
+      text: setStatement(setting),
+      notice: "Copied. Run it before the query.",
+    },
+  );
+}
+
+/** The join's own, and those that would bear on any shuffle of its plan. */
+function settingsFor({ report }: Analysis, join: JoinReport): SettingRemedy[] {
+  const planWide = SIDES.some((side) => join[side].stage) ? (report.plans[join.plan]?.findings ?? []) : [];
+  return [...join.remedies, ...planWide.flatMap(({ remedies }) => remedies ?? [])].filter(isSetting);
+}
+
+/** The remedy for the main finding comes first. */
+export function actionsFor(analysis: Analysis, join: JoinReport): Action[] {
+  const isUndecided = SIDES.some((side) => join.verdict[side].confidence !== "certain");
+  const remedy = join.findings.flatMap(({ remedies }) => remedies ?? []).find(isHint);
+  const isRemedy = ({ hint, side }: HintFix): boolean => hint === remedy?.hint && side === remedy.side;
+  const fixes = hintFixes(analysis, join).sort((a, b) => Number(isRemedy(b)) - Number(isRemedy(a)));
+  return given<(Action | false | undefined)[]>(
+    ...fixes.map((fix) => hintAction(join, fix, isRemedy(fix))),
+    ...settingsFor(analysis, join).flatMap((setting) => settingActions(analysis, join, setting)),
+    isUndecided && { kind: "capture", title: "Copy the capture snippet, to make this verdict certain" },
+    ...fixes.map((fix) => dataFrameAction(join, fix)),
+  );
+}

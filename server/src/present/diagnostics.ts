@@ -1,0 +1,92 @@
+import { SIDES } from "../../../shared/src/joins";
+import type { Code, GeneralFinding, JoinFinding } from "../advise/collect";
+import type { Severity } from "../advise/finding";
+import { isHint, isSetting } from "../advise/remedy";
+import { addsHint } from "../infer/verdict/model";
+import type { JoinReport, Report, Reported } from "../report/model";
+import type { Place } from "../text/line-index";
+import { given } from "../text/lists";
+import { code, sentences } from "../text/quote";
+import { headlineOf } from "./findings/headlines";
+import { messageOf, messageOn } from "./findings/messages";
+import { assumptionsSentence } from "./words/assumptions";
+import { hintName } from "./words/hints";
+import { hintSentence, setStatement } from "./words/remedies";
+
+export interface Diagnostic {
+  readonly code: Code;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly at: Place;
+  readonly related: readonly { readonly at: Place; readonly message: string }[];
+}
+
+/** `brief` is for an editor, which shows a join's diagnostic on top of a hover that says the rest. */
+export type Length = "brief" | "full";
+
+function hintsSentence({ verdict, phase }: JoinReport): string {
+  if (phase === "static") return "AQE is off, so it adds no hints.";
+  const [left, right] = SIDES.map((side) => {
+    const { hint, confidence } = verdict[side];
+    return hint === null ? "unknown" : `${hintName(hint)} (${confidence})`;
+  });
+  if (left === right) return `AQE hint on each side: ${left}.`;
+  const [hinted, other] = SIDES.filter((side) => addsHint(verdict[side]));
+  return hinted && !other
+    ? `AQE hint on the ${hinted}: ${hinted === "left" ? left : right}.`
+    : `AQE hints: left ${left}, right ${right}.`;
+}
+
+function withRemedies(join: JoinReport, finding: JoinFinding): string {
+  const setting = finding.remedies?.find(isSetting);
+  const hint = finding.remedies?.find(isHint);
+  return sentences(
+    messageOn(join, finding),
+    setting && !setting.changesStrategy && `Try ${code(setStatement(setting))}.`,
+    hint && hintSentence(join, hint),
+  );
+}
+
+function verdictOn(join: JoinReport, length: Length): Diagnostic {
+  const [main] = join.findings;
+  const related = SIDES.map((side) => {
+    const { stage, input } = join[side];
+    const name = input === "stage" ? `stage ${stage?.id ?? "of unknown number"}` : "this shuffle";
+    return stage && { at: stage.at, message: `The ${side} side reads ${name}.` };
+  });
+  const reason = length === "brief" ? `${headlineOf(join, main)}.` : withRemedies(join, main);
+  const message = sentences(reason, hintsSentence(join), assumptionsSentence(join));
+  return { code: main.code, severity: join.severity, at: join.at, message, related: given(...related) };
+}
+
+/** One for the verdict, and one for each trouble beside it. */
+function onJoin(join: JoinReport, length: Length): Diagnostic[] {
+  const diagnostics = join.findings.map((finding, index) => {
+    const { code, severity, at, isMuted } = finding;
+    if (isMuted) return undefined;
+    if (index === 0) return verdictOn(join, length);
+    return severity && { code, severity, at, message: withRemedies(join, finding), related: [] };
+  });
+  return given(...diagnostics);
+}
+
+function general(finding: Reported<GeneralFinding>): Diagnostic {
+  const { code, severity = "information", at } = finding;
+  return { code, severity, at, message: messageOf(finding), related: [] };
+}
+
+/** Those that belong to no one join, in the order of the file. */
+export function generalDiagnostics({ plans, loggedJoins, findings }: Report): Diagnostic[] {
+  const all = [...findings, ...plans.flatMap((plan) => plan.findings), ...loggedJoins.map(({ finding }) => finding)];
+  const heard = all.filter(({ isMuted }) => !isMuted).map(general);
+  // One `SET` line can hold for many plans.
+  const distinct = new Map(heard.map((diagnostic) => [`${diagnostic.at.start} ${diagnostic.message}`, diagnostic]));
+  return inFileOrder([...distinct.values()]);
+}
+
+const inFileOrder = (diagnostics: Diagnostic[]): Diagnostic[] => diagnostics.sort((a, b) => a.at.start - b.at.start);
+
+export function diagnosticsOf(report: Report, length: Length = "full"): Diagnostic[] {
+  const onJoins = report.plans.flatMap(({ joins }) => joins.flatMap((join) => onJoin(join, length)));
+  return inFileOrder([...onJoins, ...generalDiagnostics(report)]);
+}

@@ -1,0 +1,45 @@
+import { SIDES } from "../../../../shared/src/joins";
+import type { FileFinding } from "../../advise/file";
+import { MAX_FILE_SIZE } from "../../read/limits";
+import { addedHint } from "../../read/plan/change-log";
+import { formatBytes, formatCount } from "../../text/quantities";
+import { code, sentences } from "../../text/quote";
+import { mistakeText } from "../words/mistakes";
+import type { Wording } from "./wording";
+
+export const FILE_TOO_LARGE = `This file is larger than ${formatBytes(MAX_FILE_SIZE)}, the most that Joinsight reads. Keep only the plans that you need.`;
+
+const MEANINGS: ReadonlyMap<string, string> = new Map([
+  ["NO_BROADCAST_HASH", "so that it is not broadcast, because a shuffle of this join is mostly empty"],
+  ["PREFER_SHUFFLE_HASH", "so that it is hashed unless a side can be broadcast, because all its partitions are small"],
+  [
+    "SHUFFLE_HASH",
+    "so that it is hashed and not broadcast, because its partitions are small and a shuffle is mostly empty",
+  ],
+]);
+
+export const FILE: Wording<FileFinding, void> = {
+  "no-plan": ({ isBinary }) =>
+    isBinary
+      ? "This file holds NUL characters: it is binary, or saved as UTF-16. Save it as UTF-8."
+      : 'No Spark plan found. Paste the output of `EXPLAIN FORMATTED` or `df.explain("formatted")`, or the details of a query in the SQL tab of the Spark UI.',
+
+  "limit-exceeded": ({ limit: { most, of }, inSource }) => {
+    if (inSource)
+      return `The \`.sql\` file beside this one is not used: it has more than ${formatCount(most)} characters.`;
+    return of === "bytes"
+      ? FILE_TOO_LARGE
+      : `This file has more than ${formatCount(most)} ${of}, the most that Joinsight reads.`;
+  },
+
+  "bad-annotation": ({ mistake }) => `${mistakeText(mistake)} This line is not used.`,
+
+  "logged-hint": (finding) => {
+    const added = SIDES.map((side) => {
+      const hint = addedHint(finding[side]);
+      const meaning = hint && (MEANINGS.get(hint) ?? "a hint that Joinsight does not know");
+      return hint && `Spark's rule added ${code(hint)} to the ${side} side, ${meaning}.`;
+    });
+    return sentences(...added) || "Spark's rule added no hint to this join in this pass.";
+  },
+};

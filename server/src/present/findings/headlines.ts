@@ -1,0 +1,57 @@
+import type { Step } from "../../../../shared/src/planner";
+import type { Code, JoinFinding } from "../../advise/collect";
+import type { JoinReport } from "../../report/model";
+
+/** Each code in a few words. */
+export const HEADLINES: Readonly<Record<Code, string>> = {
+  "join-choice": "The planner's choice",
+  "not-run": "Not run yet",
+  "demoted-broadcast": "Small side demoted",
+  "demoted-too-late": "Broadcast before its demotion",
+  "preserved-side": "Small side is the preserved one",
+  "full-outer": "Full outer: no broadcast",
+  "over-threshold": "Over the broadcast threshold",
+  "broadcast-disabled": "Broadcast threshold is off",
+  "hint-override": "A hint decides",
+  "extra-shuffle": "A broadcast would add a shuffle",
+  "unknown-size": "Size unknown to Spark",
+  "unexplained-join": "Cause not shown in this file",
+  "inputs-unmatched": "Inputs cannot be matched",
+  "join-removed": "Removed by AQE",
+  "logged-hint": "Logged by Spark",
+  "nested-loop": "No equality",
+  "not-in-nested-loop": "NOT IN as a nested loop",
+  "single-join-nested-loop": "Scalar subquery as a nested loop",
+  "null-aware-broadcast": "NOT IN always broadcasts",
+  "hint-wrong-side": "Hint ignored",
+  "hint-hidden-by-alias": "Hint misses an alias",
+  "hint-unknown-relation": "Hint names nothing",
+  "hint-out-of-reach": "Hint does not reach the join",
+  "hint-internal": "Internal hint ignored",
+  "idle-local-map-threshold": "Local map threshold idle",
+  "large-broadcast": "Broadcast near the limit",
+  "larger-side-built": "Larger side built",
+  "skew-split": "Skew split",
+  "skew-not-split": "Skew not split",
+  "impossible-statistics": "Impossible statistics",
+  "bad-annotation": "Wrong annotation",
+  "no-plan": "No plan",
+  "limit-exceeded": "Past a limit",
+};
+
+const WINNERS: Partial<Record<Step, string>> = {
+  "broadcast-hint": "A hint asks for the broadcast",
+  "broadcast-by-size": "Within the broadcast threshold",
+  "shuffle-hash-hint": "Hashed by a hint",
+  "hash-preferred": "Small partitions, so hashed",
+  "hash-by-size": "Much smaller side hashed",
+  "sort-merge": "No side was broadcast",
+};
+
+/** A finding in a few words. */
+export function headlineOf({ verdict, engine }: JoinReport, { code }: JoinFinding): string {
+  if (code !== "join-choice") return HEADLINES[code];
+  if (engine) return `Chosen by ${engine}`;
+  const winner = verdict.step && verdict.stepConfidence !== "unknown" ? WINNERS[verdict.step] : undefined;
+  return winner ? winner + (verdict.stepConfidence === "likely" ? " (likely)" : "") : HEADLINES[code];
+}

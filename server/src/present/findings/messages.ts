@@ -1,0 +1,27 @@
+import type { GeneralFinding, JoinFinding } from "../../advise/collect";
+import type { JoinReport } from "../../report/model";
+import { BUILD_SIDE } from "./build-side";
+import { CHOICE } from "./choice";
+import { FILE } from "./file";
+import { IGNORED_HINTS, UNRESOLVED_HINTS } from "./hints";
+import { NO_EQUALITY } from "./no-equality";
+import { NOT_BROADCAST } from "./not-broadcast";
+import { PLAN_WIDE, STATISTICS } from "./plan-wide";
+import { SKEW } from "./skew";
+import type { Wording } from "./wording";
+
+const ON_JOINS: Wording<JoinFinding> = {
+  ...CHOICE,
+  ...NOT_BROADCAST,
+  ...NO_EQUALITY,
+  ...IGNORED_HINTS,
+  ...BUILD_SIDE,
+  ...SKEW,
+  ...STATISTICS,
+};
+const GENERAL: Wording<GeneralFinding, void> = { ...PLAN_WIDE, ...UNRESOLVED_HINTS, ...FILE };
+
+// TypeScript cannot see that a finding fits the entry for its own code.
+export const messageOn = (join: JoinReport, finding: JoinFinding): string =>
+  ON_JOINS[finding.code](finding as never, join);
+export const messageOf = (finding: GeneralFinding): string => GENERAL[finding.code](finding as never);

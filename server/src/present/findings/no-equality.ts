@@ -1,0 +1,36 @@
+import type { Loop, NoEqualityFinding } from "../../advise/no-equality";
+import type { JoinReport } from "../../report/model";
+import { sentences } from "../../text/quote";
+import { sideName } from "../words/names";
+import { briefSize, rowsText } from "../words/sizes";
+import type { Wording } from "./wording";
+
+function costText({ builtRows }: Loop, join: JoinReport): string {
+  const { buildSide } = join.choice;
+  const rows = builtRows ? `the ${rowsText(builtRows)}` : "every row";
+  return `each row is compared with ${rows} of ${buildSide ? sideName(join, buildSide) : "the other side"}`;
+}
+
+export const NO_EQUALITY: Wording<NoEqualityFinding> = {
+  "single-join-nested-loop": (finding, join) =>
+    `A scalar subquery's join must check for a second match, which sort-merge cannot do. Its side was not small enough to broadcast by size, so ${costText(finding, join)} despite the equality. Aggregate in the subquery, as with \`max\`, to get an ordinary join.`,
+
+  "not-in-nested-loop": (finding, join) =>
+    `\`NOT IN\` ${finding.form === "several-columns" ? "on several columns" : "under `OR`"} must treat a null as a possible match, which no hash or sort can do, so ${costText(finding, join)}. \`NOT EXISTS\` gives an equi-join, and the same rows if the columns hold no nulls.`,
+
+  "nested-loop": (finding, join) => {
+    const { condition } = finding;
+    const cause =
+      condition === "none"
+        ? "The join has no condition"
+        : "The condition has no equality between the two sides that holds for every match";
+    return sentences(
+      `${cause}, so ${costText(finding, join)}.`,
+      condition === "disjunction" && "Split the `OR` into a union of equi-joins.",
+      condition === "inequality" && "An added equality, such as on a day or a bucket, gives a hash or sort-merge join.",
+    );
+  },
+
+  "null-aware-broadcast": (_, join) =>
+    `A one-column \`NOT IN\` always broadcasts its subquery, here ${sideName(join, "right")} (${briefSize(join.right.size)}), whatever the threshold or hints. \`NOT EXISTS\` can be shuffled, and gives the same rows if the columns hold no nulls.`,
+};

@@ -1,0 +1,20 @@
+import type { PlanWideFinding, StatisticsFinding } from "../../advise/plan-wide";
+import { isSetting } from "../../advise/remedy";
+import { formatBytes } from "../../text/quantities";
+import { code } from "../../text/quote";
+import { setStatement } from "../words/remedies";
+import { rowsText, sizeText } from "../words/sizes";
+import type { Wording } from "./wording";
+
+export const PLAN_WIDE: Wording<PlanWideFinding, void> = {
+  "idle-local-map-threshold": ({ threshold, advisorySize, remedies = [] }) =>
+    `The local map threshold (${formatBytes(threshold)}) does nothing, because it is below the advisory partition size (${formatBytes(advisorySize)}). Use ${code(remedies.filter(isSetting).map(setStatement).join(" "))} or lower the advisory size.`,
+
+  "join-removed": () =>
+    "AQE removed this join: it is not in the Final Plan, which happens when a side turns out to have no rows. If you expected rows, check the filters on its sides.",
+};
+
+export const STATISTICS: Wording<StatisticsFinding> = {
+  "impossible-statistics": ({ bytes, rows }) =>
+    `This stage reports ${sizeText(bytes)} for ${rowsText(rows)}, which cannot be true. Spark plans with it all the same, and may broadcast a side of any size. Pin the join with a hint, and check the plug-in that writes this shuffle.`,
+};

@@ -1,0 +1,42 @@
+import type { Side } from "../../../../shared/src/joins";
+import type { Skew, SkewFinding, WhyUnsplit } from "../../advise/skew";
+import type { JoinReport } from "../../report/model";
+import { formatBytes } from "../../text/quantities";
+import { code, sentences } from "../../text/quote";
+import { sideName, TYPE_NAMES } from "../words/names";
+import type { Wording } from "./wording";
+
+const skewText = (join: JoinReport, { side, largest, median }: Skew): string =>
+  `The largest partition of ${sideName(join, side)} is ${formatBytes(largest)} against a median of ${formatBytes(median)}`;
+
+function whyText(why: WhyUnsplit, side: Side): string {
+  switch (why.kind) {
+    case "join-type":
+      return `the ${side} side of a ${TYPE_NAMES[why.type]} join cannot be split`;
+    case "old-version":
+      return "shuffled hash joins are split only from Spark 3.2";
+    case "other-not-shuffled":
+      return "both sides must come straight from a shuffle, and the other does not";
+    case "repartitioned":
+      return "AQE leaves a repartition that the query asked for as it is";
+    case "switched-off":
+      return "skew handling is switched off";
+    case "advisory-size":
+      return `it is within the advisory size (${formatBytes(why.advisorySize)})`;
+    case "extra-shuffle":
+      return `the ${code(why.reliedOnBy)} above would need another shuffle`;
+    case "one-map-task":
+      return "most likely one map task wrote it, and a split needs several";
+  }
+}
+
+export const SKEW: Wording<SkewFinding> = {
+  "skew-not-split": ({ skew, why, remedies }, join) =>
+    sentences(
+      `${skewText(join, skew)}, and AQE did not split it: ${whyText(why, skew.side)}.`,
+      !remedies?.length && "Salt the key, or handle its heaviest values apart.",
+    ),
+
+  "skew-split": ({ skew, threshold, factor }, join) =>
+    `${skew ? skewText(join, skew) : `Some partitions were above both ${formatBytes(threshold)} and ${factor} times the median`}, so AQE split the skewed ones across several tasks. Nothing needs changing unless a task still lags.`,
+};

@@ -1,0 +1,53 @@
+// A hint as a fix: its title, and the edits that carry it out.
+import { isHint, type HintRemedy } from "../advise/remedy";
+import { hintEdits, type HintEdits } from "../edit/hint";
+import { dataFrameCall, hintText } from "../read/annotations/proposal-line";
+import type { Analysis } from "../report/analysis";
+import type { JoinReport } from "../report/model";
+import { sideName, STRATEGY_NAMES, unquoted } from "./words/names";
+import { briefSize } from "./words/sizes";
+
+export interface HintFix extends HintRemedy, HintEdits {
+  readonly title: string;
+  /** Such as `MERGE(c)`. Undefined where the side has no name. */
+  readonly sqlHint: string | undefined;
+}
+
+function wording(join: JoinReport, { hint, side, outcome, isPin }: HintRemedy): { action: string; effect: string } {
+  const subject = `${sideName(join, side, unquoted)} (${briefSize(join[side].size)})`;
+  const strategy = STRATEGY_NAMES[outcome.strategy];
+  if (hint === "BROADCAST")
+    return { action: `${isPin ? "Keep broadcasting" : "Broadcast"} ${subject}`, effect: `broadcasts ${subject}` };
+  const detail =
+    hint === "SHUFFLE_HASH"
+      ? `that builds ${subject}${outcome.buildSide ? "" : " or the smaller side"}`
+      : `with ${subject}`;
+  return {
+    action: `${isPin ? "Keep the" : "Use a"} ${strategy} ${detail}`,
+    effect: `${isPin ? "keeps the" : "gives a"} ${strategy} ${detail}`,
+  };
+}
+
+const sqlHintOf = ({ hint, target }: HintRemedy): string | undefined =>
+  target.kind === "nameless" ? undefined : hintText({ hint, name: target.name });
+
+export function fixTitle(join: JoinReport, remedy: HintRemedy): string {
+  const { hint, target, replaces, unlessViewHas } = remedy;
+  return [
+    `${wording(join, remedy).action}: ${sqlHintOf(remedy) ?? dataFrameCall(hint)}`,
+    target.kind === "table" && "or its alias if it has one",
+    replaces && `in place of ${replaces}`,
+    unlessViewHas && `unless a view on the other side has a ${unlessViewHas} hint`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function hintFixes(analysis: Analysis, join: JoinReport): HintFix[] {
+  return join.remedies.filter(isHint).map((remedy) => {
+    const effect =
+      wording(join, remedy).effect + (remedy.target.kind === "table" ? "; use its alias if it has one" : "");
+    const edits = hintEdits(analysis, join, remedy, effect);
+    return { ...remedy, ...edits, title: fixTitle(join, remedy), sqlHint: sqlHintOf(remedy) };
+  });
+}

@@ -1,0 +1,113 @@
+// A public interface: add fields, never rename or drop one.
+import { bySide, RULE_HINTS, type Side } from "../../../../shared/src/joins";
+import type { LoggedHintFinding } from "../../advise/file";
+import { dataFrameCall } from "../../read/annotations/proposal-line";
+import { addedHint } from "../../read/plan/change-log";
+import type { Analysis } from "../../report/analysis";
+import { joinAt, type JoinReport, type OperatorReport, type PlanReport, type Reported } from "../../report/model";
+import { diagnosticsOf } from "../diagnostics";
+import { messageOn } from "../findings/messages";
+import { hintFixes } from "../fixes";
+import { assumptionText } from "../words/assumptions";
+import type { ExplainedFile, Format, UnreadFile } from "./model";
+
+type JoinJson = { readonly line: number } & Readonly<Record<string, unknown>>;
+
+const OPEN_SIDE = { stage: null, hint: null, applied: "unknown", confidence: "unknown", possible: RULE_HINTS };
+
+function sideJson(join: JoinReport, side: Side, isLive: boolean): object {
+  const { hint, applied, confidence, possible } = join.verdict[side];
+  const { input, stage, tables, userHint } = join[side];
+  return {
+    stage: (input === "stage" && isLive ? stage?.id : undefined) ?? null,
+    hint,
+    applied,
+    confidence,
+    possible,
+    userHint: userHint ?? null,
+    tables: tables.filter((table) => table !== null),
+  };
+}
+
+function liveFields(analysis: Analysis, join: JoinReport): object {
+  const { initial, verdict } = join;
+  return {
+    buildSide: join.choice.buildSide,
+    step: verdict.stepConfidence === "unknown" ? null : verdict.step,
+    orderMattered: verdict.race,
+    initial: initial ? { line: initial.at.line, ...initial.choice } : null,
+    findings: join.findings.map((finding) => ({ code: finding.code, message: messageOn(join, finding) })),
+    whatIf: join.whatIf?.outcomes,
+    fixes: hintFixes(analysis, join).flatMap(({ hint, sqlHint, outcome, sql, title, side }) =>
+      sqlHint ? [{ hint: sqlHint, ...outcome, sql: sql ?? null, title, side, dataFrame: dataFrameCall(hint) }] : [],
+    ),
+  };
+}
+
+function joinJson(analysis: Analysis, plan: PlanReport, operator: OperatorReport): JoinJson {
+  const join = joinAt(plan, operator);
+  const isLive = join?.operator === operator.id;
+  return {
+    line: operator.at.line,
+    section: operator.section,
+    operator: operator.name,
+    strategy: operator.join?.strategy,
+    joinType: operator.join?.type,
+    buildSide: operator.join?.buildSide,
+    ...bySide((side) => (join ? sideJson(join, side, isLive) : OPEN_SIDE)),
+    assumptions: join?.assumptions.map(assumptionText) ?? [],
+    fixes: [],
+    ...(isLive && liveFields(analysis, join)),
+  };
+}
+
+function loggedJoinJson(join: Reported<LoggedHintFinding>): JoinJson {
+  const sides = bySide((side) => {
+    const hint = addedHint(join[side]);
+    return {
+      ...OPEN_SIDE,
+      stage: join[side].stage ?? null,
+      ...(hint && { hint, confidence: "certain", possible: [hint] }),
+    };
+  });
+  return {
+    line: join.at.line,
+    section: "logical",
+    operator: "Join",
+    strategy: "unknown",
+    joinType: join.type,
+    buildSide: null,
+    ...sides,
+    assumptions: [],
+    fixes: [],
+  };
+}
+
+function fileJson(file: ExplainedFile | UnreadFile): object {
+  if ("error" in file) return { ...file, joins: [], diagnostics: [] };
+  const { path, analysis } = file;
+  const { report } = analysis;
+  const planned = report.plans.flatMap((plan) =>
+    plan.operators.filter(({ join }) => join).map((operator) => joinJson(analysis, plan, operator)),
+  );
+  const logged = report.loggedJoins.map(({ finding }) => loggedJoinJson(finding));
+  return {
+    path,
+    joins: [...planned, ...logged].sort((a, b) => a.line - b.line),
+    diagnostics: diagnosticsOf(report).map(({ at, code, severity, message }) => ({
+      line: at.line,
+      code,
+      severity,
+      message,
+    })),
+  };
+}
+
+/** JSON leaves the C1 controls as they are, and a terminal obeys some. */
+const escapeControls = (json: string): string =>
+  json.replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+
+export const jsonFormat: Format = {
+  file: (file) => escapeControls(JSON.stringify(fileJson(file), null, 2)),
+  all: (files) => `{ "files": [${files.join(", ")}] }\n`,
+};

@@ -1,0 +1,17 @@
+import type { Analysis } from "../../report/analysis";
+
+export interface ExplainedFile {
+  readonly path: string;
+  readonly analysis: Analysis;
+}
+
+export interface UnreadFile {
+  readonly path: string;
+  readonly error: string;
+}
+
+/** Files are written one by one, so that only one analysis is in memory at a time. */
+export interface Format {
+  readonly file: (file: ExplainedFile | UnreadFile) => string;
+  readonly all: (files: readonly string[]) => string;
+}

@@ -1,0 +1,38 @@
+import { SETTINGS } from "../../../../shared/src/settings";
+import type { Mistake } from "../../read/annotations/mistakes";
+import { STAGE_FIELDS } from "../../read/annotations/stage-line";
+import { formatCount } from "../../text/quantities";
+import { code, listed } from "../../text/quote";
+
+export function mistakeText(mistake: Mistake): string {
+  switch (mistake.problem) {
+    case "setting-value": {
+      const { key, kind } = SETTINGS[mistake.name];
+      return `Spark does not accept ${code(mistake.text)} for ${code(key)}: it must be ${kind.expected}.`;
+    }
+    case "unknown-setting":
+      return `${code(mistake.text)} is not a setting that Joinsight reads.`;
+    case "what-if-form":
+      return "Write `-- what if key=value`.";
+    case "not-a-version":
+      return `${code(mistake.text)} is not a Spark version such as 3.5.3.`;
+    case "stage-form":
+      return "Write `-- stage 1 [plan_id=139]: field=value`; the `plan_id` is optional.";
+    case "unknown-field":
+      return `${code(mistake.text)} is not a stage field. There are ${listed(Object.keys(STAGE_FIELDS).map(code))}.`;
+    case "field-value":
+      return `${code(mistake.text)} is not a value for ${code(mistake.field)}. An example: ${code(mistake.example)}.`;
+    case "not-a-field":
+      return `${code(mistake.text)} is not of the form \`field=value\`.`;
+    case "unknown-stage":
+      return mistake.planId === undefined
+        ? `The main query has no ShuffleQueryStage ${mistake.stage}. For a subquery's stage, add its exchange's \`[plan_id=n]\`.`
+        : `This plan has no ShuffleQueryStage ${mistake.stage} over an exchange with plan_id ${mistake.planId}.`;
+    case "too-few-rows":
+      return `${formatCount(mistake.rows)} rows cannot fill ${formatCount(mistake.filled)} partitions.`;
+    case "too-few-partitions":
+      return `The stage has only ${formatCount(mistake.partitions)} partitions.`;
+    case "partition-count":
+      return `The list has ${formatCount(mistake.listed)} sizes, but the stage has ${formatCount(mistake.partitions)} partitions.`;
+  }
+}

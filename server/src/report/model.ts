@@ -1,0 +1,148 @@
+// The one result. It is plain data: JSON can hold it, and nothing in it points back. Places are in the file as pasted.
+import type { BySide, Choice, JoinType, KeyKind, Side, Strategy, UserHint } from "../../../shared/src/joins";
+import type { Settings } from "../../../shared/src/settings";
+import type { GeneralFinding, JoinFinding } from "../advise/collect";
+import type { LoggedHintFinding } from "../advise/file";
+import type { Severity } from "../advise/finding";
+import type { OpenCondition } from "../advise/open-conditions";
+import type { Standing } from "../advise/ranking";
+import type { Remedy } from "../advise/remedy";
+import type { InputKind } from "../infer/evidence/inputs";
+import type { Phase } from "../infer/evidence/phase";
+import type { Size, Weighing } from "../infer/sizes";
+import type { Assumption } from "../infer/verdict/assumptions";
+import type { Verdict } from "../infer/verdict/model";
+import type { WhatIf } from "../infer/verdict/what-if";
+import type { PartitionRun } from "../read/annotations/stage-line";
+import type { Section } from "../read/plan/model";
+import type { OperatorKind } from "../read/plan/operators";
+import type { Bounds } from "../read/plan/statistics";
+import type { Place } from "../text/line-index";
+import type { Span } from "../text/span";
+
+/** A muted finding's code is switched off: it gets no diagnostic, and counts for nothing. */
+export type Reported<Finding> = Finding & { readonly at: Place; readonly isMuted: boolean };
+
+/** The tables whose rows an operator returns, left to right. Null stands for one without a name. */
+export type Tables = readonly (string | null)[];
+
+export interface StageReport {
+  readonly id: number | undefined;
+  readonly operator: number;
+  readonly at: Place;
+  readonly partitions: number | undefined;
+  readonly nonEmpty: Bounds;
+  /** From this many non-empty partitions on, it is not mostly empty. */
+  readonly fullFrom: number | undefined;
+  /** A `stage` line gives this bound; otherwise it follows from the size and the rows. */
+  readonly isNonEmptyStated: boolean;
+  readonly largest: Bounds;
+  readonly isLargestStated: boolean;
+  /** Every partition's size, and the size above which AQE takes one for skewed. */
+  readonly sizes: { readonly runs: readonly PartitionRun[]; readonly skewedAbove: number } | undefined;
+}
+
+export interface SideReport {
+  readonly input: InputKind;
+  readonly tables: Tables;
+  readonly size: Size;
+  readonly weighing: Weighing;
+  readonly stage: StageReport | undefined;
+  /** The operator that broadcasts it. */
+  readonly broadcast: number | undefined;
+  readonly isHiddenFromRule: boolean;
+  readonly userHint: UserHint | undefined;
+  /** The side whose emptiness would demote this one. */
+  readonly demotedBy: Side | undefined;
+  readonly openConditions: readonly OpenCondition[];
+}
+
+export interface JoinReport extends BySide<SideReport>, Standing {
+  /** Its plan's place in `Report.plans`, and its own in that plan's `joins`. */
+  readonly plan: number;
+  readonly index: number;
+  readonly operator: number;
+  readonly name: string;
+  readonly at: Place;
+  readonly type: JoinType | null;
+  readonly keyKind: KeyKind;
+  readonly keys: readonly string[];
+  readonly choice: Choice;
+  readonly phase: Phase;
+  readonly initial: { readonly at: Place; readonly choice: Choice; readonly isChanged: boolean } | undefined;
+  readonly settings: Settings;
+  readonly engine: string | undefined;
+  readonly hasQuery: boolean;
+  readonly areHintsShown: boolean;
+  readonly verdict: Verdict;
+  readonly assumptions: readonly Assumption[];
+  readonly firstToFinish: Side | undefined;
+  /** What another order of stages could give. */
+  readonly otherOutcomes: readonly Choice[];
+  readonly whatIf: WhatIf | undefined;
+  /** The main reason for its strategy first. */
+  readonly findings: readonly [Reported<JoinFinding>, ...Reported<JoinFinding>[]];
+  /** Of the join's own diagnostic. */
+  readonly severity: Severity;
+  readonly remedies: readonly Remedy[];
+}
+
+export interface OperatorReport {
+  /** Its place in `PlanReport.operators`. */
+  readonly id: number;
+  /** Undefined for a root, and where the paste lost the tree's shape. */
+  readonly parent: number | undefined;
+  /** It is a subquery or a cached plan of its parent, or the lines between them are cut. */
+  readonly isAside: boolean;
+  readonly name: string;
+  readonly kind: OperatorKind;
+  readonly section: Section;
+  readonly at: Place;
+  /** More than plumbing: a root, a join, a stage, a source or a union. */
+  readonly isLandmark: boolean;
+  /** For the root of a whole tree: the query's result, or a subquery under its heading. */
+  readonly root: { readonly subquery: string | undefined } | undefined;
+  /** For stages and sources. */
+  readonly tables: Tables | undefined;
+  readonly stage:
+    | {
+        readonly id: number | undefined;
+        readonly bytes: Bounds;
+        readonly rows: Bounds;
+        readonly shuffle: StageReport | undefined;
+      }
+    | undefined;
+  readonly join:
+    | {
+        readonly strategy: Strategy;
+        readonly type: JoinType | null;
+        readonly buildSide: Side | null;
+        /** In `PlanReport.joins`: the join that it is, or that it became. */
+        readonly index: number | undefined;
+      }
+    | undefined;
+}
+
+export interface PlanReport {
+  readonly at: Place;
+  /** In the order printed, so a parent precedes its children. */
+  readonly operators: readonly OperatorReport[];
+  /** Those that ran or will run. */
+  readonly joins: readonly JoinReport[];
+  readonly findings: readonly Reported<GeneralFinding>[];
+}
+
+export interface Report {
+  readonly plans: readonly PlanReport[];
+  /** The joins of a plan change log, each with its line. */
+  readonly loggedJoins: readonly { readonly line: Span; readonly finding: Reported<LoggedHintFinding> }[];
+  /** On the file and its annotations. */
+  readonly findings: readonly Reported<GeneralFinding>[];
+  /** Why there is nothing to show. */
+  readonly failure: Reported<GeneralFinding> | undefined;
+}
+
+export const joinAt = ({ joins }: PlanReport, { join }: OperatorReport): JoinReport | undefined =>
+  join?.index === undefined ? undefined : joins[join.index];
+
+export const worstFirst = ({ joins }: PlanReport): JoinReport[] => joins.toSorted((a, b) => a.rank - b.rank);

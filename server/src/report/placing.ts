@@ -1,0 +1,24 @@
+import type { Finding } from "../advise/finding";
+import type { LineIndex, Place } from "../text/line-index";
+import type { MappedText } from "../text/mapped-text";
+import type { Span } from "../text/span";
+import type { Reported } from "./model";
+
+const TOP: Span = { start: 0, end: 0 };
+
+/** Puts what was found in the cleaned text into the file as pasted. */
+export class Placing {
+  constructor(
+    private readonly cleaned: MappedText,
+    private readonly lines: LineIndex,
+    private readonly disabledFindings: ReadonlySet<string>,
+  ) {}
+
+  place(span: Span): Place {
+    return this.lines.placeOf(this.cleaned.toSource(span));
+  }
+
+  report<Found extends Finding<string>>(finding: Found, otherwise = TOP): Reported<Found> {
+    return { ...finding, at: this.place(finding.at ?? otherwise), isMuted: this.disabledFindings.has(finding.code) };
+  }
+}
