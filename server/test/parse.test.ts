@@ -90,7 +90,7 @@ test("a cost plan gives estimates and the user's hint, but no measured size", ()
   const [{ left }] = joinsIn(fixture("cost-3.5.3.plan"));
   expect(left.userHint).toBe("MERGE");
   expect(Math.round(left.estimate.bytes.min / 102.4)).toBe(155);
-  expect(left.size.bytes.max).toBe(Infinity);
+  expect(left.size.bytes.max).toBe(Number.MAX_VALUE);
 });
 
 test("the phase follows from the text", () => {

@@ -140,7 +140,7 @@ describe("partial plans", () => {
         right: "X",
       }),
     );
-    expect([join.type, join.right.stage.id, join.right.size.bytes.max]).toEqual(["LeftOuter", 1, Infinity]);
+    expect([join.type, join.right.stage.id, join.right.size.bytes.max]).toEqual(["LeftOuter", 1, Number.MAX_VALUE]);
   });
 
   test("one join line alone is a join", () =>
