@@ -12,6 +12,7 @@ export type FileFinding =
   | Finding<"no-plan", { isBinary: boolean }>
   | Finding<"limit-exceeded", { limit: Limit; inSource: boolean }>
   | Finding<"bad-annotation", { mistake: Mistake }>
+  | Finding<"source-unused", { why: "not-utf8" }>
   | LoggedHintFinding;
 
 export const noPlan = (source: string): FileFinding => ({ code: "no-plan", isBinary: source.includes("\0") });

@@ -32,6 +32,7 @@ export const FILE: Wording<FileFinding, void> = {
       : `This file has more than ${formatCount(most)} ${of}, the most that Joinsight reads.`;
   },
 
+  "source-unused": () => "The `.sql` file beside this one is not used: it is not UTF-8.",
   "bad-annotation": ({ mistake }) => `${mistakeText(mistake)} This line is not used.`,
 
   "logged-hint": (finding) => {

@@ -35,6 +35,7 @@ export const HEADLINES: Readonly<Record<Code, string>> = {
   "skew-not-split": "Skew not split",
   "impossible-statistics": "Impossible statistics",
   "bad-annotation": "Wrong annotation",
+  "source-unused": "Source not used",
   "no-plan": "No plan",
   "limit-exceeded": "Past a limit",
 };
