@@ -12,7 +12,7 @@ import { placeHint } from "./sql-hints";
 
 export interface HintEdits {
   readonly files: readonly FileEdit[];
-  /** The statement with the hint in place. */
+  /** The statement with the hint in place. It is built on each read, and a spread reads it. */
   readonly sql: string | undefined;
 }
 
@@ -29,17 +29,18 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
 
   const { statement } = site.select;
   const edits = placeHint(script.text, site.select, hintText({ hint, name: site.name }), removed);
-  if (script.path !== undefined) {
-    const files = [
-      { path: null, edits: [proposal] },
-      { path: script.path, edits },
-    ];
-    return { files, sql: applyEdits(script.text, edits, statement) };
-  }
   const { source, cleaned } = analysis;
-  const asPasted = edits.map((edit) => ({ ...cleaned.toSource(edit), text: edit.text }));
+  const isPasted = script.path === undefined;
   return {
-    files: [{ path: null, edits: [proposal, ...asPasted] }],
-    sql: applyEdits(script.text, [...edits, ...literalsAsTyped(source, cleaned, statement)], statement),
+    files: isPasted
+      ? [{ path: null, edits: [proposal, ...edits.map((edit) => ({ ...cleaned.toSource(edit), text: edit.text }))] }]
+      : [
+          { path: null, edits: [proposal] },
+          { path: script.path, edits },
+        ],
+    get sql(): string {
+      const literals = isPasted ? literalsAsTyped(source, cleaned, statement) : [];
+      return applyEdits(script.text, [...edits, ...literals], statement);
+    },
   };
 }
