@@ -9,9 +9,23 @@ export interface SettingSpec {
   readonly about: string;
 }
 
-const RULE_CLASS =
-  /(^|,)\s*org\.apache\.spark\.sql\.execution\.adaptive\.(DynamicJoinSelection|DemoteBroadcastHashJoin)\s*(,|$)/;
-const RULE_LIST: ValueKind = { expected: "a list of rule classes", parse: (text) => Number(RULE_CLASS.test(text)) };
+export const RULE_PACKAGE = "org.apache.spark.sql.execution.adaptive";
+export const RULE_NAMES = ["DemoteBroadcastHashJoin", "DynamicJoinSelection"] as const;
+const [OLDER_NAME, NEWER_NAME] = RULE_NAMES;
+
+export const ruleNameIn = (version: SparkVersion): string => (version < 302 ? OLDER_NAME : NEWER_NAME);
+
+/** A setting's value is a number, so a list of excluded rules is read as its place here. */
+const EXCLUSIONS: readonly (readonly string[])[] = [[], [OLDER_NAME], [NEWER_NAME], RULE_NAMES];
+
+const RULE_LIST: ValueKind = {
+  expected: "a list of rule classes",
+  parse: (text) => {
+    const classes = text.split(",").map((name) => name.trim());
+    const names = RULE_NAMES.filter((name) => classes.includes(`${RULE_PACKAGE}.${name}`));
+    return EXCLUSIONS.findIndex((each) => each.join() === names.join());
+  },
+};
 
 const spec = (key: string, kind: ValueKind, byDefault: string | undefined, about: string): SettingSpec => ({
   key: `spark.sql.${key}`,
@@ -39,6 +53,12 @@ export const SETTINGS = {
     SIZE,
     "64m",
     "The size that AQE aims for when it merges or splits shuffle partitions.",
+  ),
+  olderAdvisorySize: spec(
+    "adaptive.shuffle.targetPostShuffleInputSize",
+    SIZE,
+    undefined,
+    "The advisory partition size's older key. It counts where the newer is not set.",
   ),
   staticThreshold: spec(
     "autoBroadcastJoinThreshold",
@@ -88,6 +108,18 @@ export const SETTINGS = {
     undefined,
     "The number of partitions of a shuffle under AQE, before they are merged. By default, the shuffle partitions.",
   ),
+  coalescing: spec(
+    "adaptive.coalescePartitions.enabled",
+    FLAG,
+    "true",
+    "Whether AQE merges small shuffle partitions. When false, the initial partition count is ignored.",
+  ),
+  maxResultSize: {
+    key: "spark.driver.maxResultSize",
+    kind: SIZE,
+    byDefault: "1g",
+    about: "A broadcast passes through the driver, and fails if its compressed rows exceed this. 0 is no limit.",
+  },
   maxBroadcast: spec(
     "maxBroadcastTableSize",
     SIZE,
@@ -139,6 +171,8 @@ export interface Settings {
   /** The partition count that the planner asks of a shuffle. */
   readonly partitions: number;
   readonly maxBroadcast: number;
+  /** 0 is no limit. */
+  readonly maxResultSize: number;
   readonly skewEnabled: boolean;
   readonly skewThreshold: number;
   readonly skewFactor: number;
@@ -154,21 +188,26 @@ export const DEFAULTS = Object.fromEntries(
   ]),
 ) as Readonly<Record<SettingName, number>>;
 
+export const isAdaptive = ({ adaptive }: StatedSettings, version: SparkVersion): boolean =>
+  adaptive === undefined ? version >= 302 : adaptive === 1;
+
 /** Fills in Spark's defaults, and drops what that version does not have yet. */
 export function resolveSettings(stated: StatedSettings, version: SparkVersion): Settings {
   const value = (name: SettingName, since: SparkVersion = 0): number =>
     (version >= since ? stated[name] : undefined) ?? DEFAULTS[name];
   const staticThreshold = value("staticThreshold");
+  const isCoalescing = isAdaptive(stated, version) && value("coalescing") === 1;
   return {
     ratio: value("ratio"),
     localMapThreshold: value("localMapThreshold", 302),
-    advisorySize: value("advisorySize"),
+    advisorySize: stated.advisorySize ?? stated.olderAdvisorySize ?? DEFAULTS.advisorySize,
     staticThreshold,
     adaptiveThreshold: version >= 302 ? (stated.adaptiveThreshold ?? staticThreshold) : staticThreshold,
-    ruleExcluded: value("ruleExcluded", 301) === 1,
+    ruleExcluded: EXCLUSIONS[value("ruleExcluded", 301)]?.includes(ruleNameIn(version)) === true,
     preferSortMerge: value("preferSortMerge") === 1,
     hashFactor: value("hashFactor", 303),
-    partitions: stated.initialPartitions ?? value("shufflePartitions"),
+    partitions: (isCoalescing ? stated.initialPartitions : undefined) ?? value("shufflePartitions"),
+    maxResultSize: value("maxResultSize"),
     maxBroadcast: value("maxBroadcast", 401),
     skewEnabled: value("skewEnabled") === 1,
     skewThreshold: value("skewThreshold"),

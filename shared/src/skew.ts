@@ -1,6 +1,9 @@
 import { isInnerLike, type JoinType, type Side } from "./joins";
 import type { Settings } from "./settings";
 
+/** With more partitions than this, Spark records the average size for every block that is not huge. */
+export const MOST_EXACT_PARTITIONS = 2000;
+
 /** A partition larger than this is skewed. */
 export function skewLimit(medianPartition: number, { skewThreshold, skewFactor }: Settings): number {
   return Math.max(skewThreshold, Math.max(1, medianPartition) * skewFactor);

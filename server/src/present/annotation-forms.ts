@@ -25,6 +25,10 @@ export const FORMS: Readonly<Record<Exclude<Annotation["kind"], "mistake">, Form
     opening: "-- stage",
     about: "What plan text does not print about a shuffle stage. The capture snippet writes these lines.",
   },
+  failure: {
+    opening: "-- query failed:",
+    about: "The error that ended this query, from its event log.",
+  },
   proposed: {
     opening: "-- proposed:",
     about: "A hint to try. It counts as absent from the query, so the verdicts stay those of the run that is shown.",

@@ -1,43 +1,60 @@
 import { parseSizeSetting } from "../../../shared/src/setting-values";
-import type { SettingName } from "../../../shared/src/settings";
+import type { SettingName, StatedSettings } from "../../../shared/src/settings";
 import { parseVersion } from "../../../shared/src/version";
 import { inert } from "../../../shared/src/wording";
-import { readAssignment } from "../read/annotations/syntax";
+
 import { DEFAULT_OPTIONS, type Options } from "../infer/options";
+import { readAssignment } from "../read/annotations/assignments";
+import { isObject, asObject, asList } from "../read/eventlog/json";
 import { code } from "../text/quote";
+import { HEADLINES } from "./findings/headlines";
 import { mistakeText } from "./words/mistakes";
 
-const asRecord = (value: unknown): Record<string, unknown> =>
-  typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
-const asText = (value: unknown): string =>
-  typeof value === "string" || typeof value === "number" || typeof value === "boolean" ? String(value) : "";
+type Complain = (mistake: string) => void;
+
+const isScalar = (value: unknown): value is string | number | boolean =>
+  typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+const isUnset = (value: unknown): boolean => value === undefined || value === null || value === "";
+
+const misshapen = (name: string, value: unknown, example: string): string =>
+  `joinsight.${name} is ${code(isScalar(value) ? String(value) : JSON.stringify(value))}; write it like ${example}.`;
+
+function readSettings(written: unknown, complain: Complain): StatedSettings {
+  const settings: Partial<Record<SettingName, number>> = {};
+  if (!isUnset(written) && !(isObject(written) && Object.values(written).every(isScalar)))
+    complain(misshapen("sparkSettings", written, '{ "spark.sql.autoBroadcastJoinThreshold": "64m" }'));
+  for (const [key, value] of Object.entries(asObject(written))) {
+    const assignment = isScalar(value) ? readAssignment(key, String(value)) : undefined;
+    if (assignment && "value" in assignment) settings[assignment.name] = assignment.value;
+    else if (assignment) complain(`joinsight.sparkSettings: ${mistakeText(assignment)}`);
+  }
+  return settings;
+}
+
+function readCodes(written: unknown, complain: Complain): Set<string> {
+  if (!isUnset(written) && !Array.isArray(written)) complain(misshapen("disabledFindings", written, '["not-run"]'));
+  const codes = asList(written).map(String);
+  for (const unknown of codes.filter((each) => !Object.hasOwn(HEADLINES, each)))
+    complain(`joinsight.disabledFindings: ${code(unknown)} is not a finding's code.`);
+  return new Set(codes);
+}
 
 /** Reads the `joinsight` section of the editor's settings. A wrong value is reported and not used. */
 export function readConfiguration(section: unknown): { options: Options; mistakes: string[] } {
-  const { sparkVersion, sparkSettings, maxBuildSize, disabledFindings } = asRecord(section);
+  const written = asObject(section);
   const mistakes: string[] = [];
-  const read = (
-    name: string,
-    value: unknown,
-    parse: (text: string) => number | undefined,
-    example: string,
-  ): number | undefined => {
-    const parsed = parse(asText(value));
-    if (asText(value) && parsed === undefined)
-      mistakes.push(`joinsight.${name} is ${code(asText(value))}; write it like ${example}.`);
+  const complain: Complain = (mistake) => void mistakes.push(inert(mistake));
+  const read = (name: string, parse: (text: string) => number | undefined, example: string): number | undefined => {
+    const value = written[name];
+    const parsed = isScalar(value) ? parse(String(value)) : undefined;
+    if (!isUnset(value) && parsed === undefined) complain(misshapen(name, value, example));
     return parsed;
   };
-  const settings: Partial<Record<SettingName, number>> = {};
-  for (const [key, value] of Object.entries(asRecord(sparkSettings))) {
-    const assignment = readAssignment(key, asText(value));
-    if (assignment && "value" in assignment) settings[assignment.name] = assignment.value;
-    else if (assignment) mistakes.push(`joinsight.sparkSettings: ${mistakeText(assignment)}`);
-  }
   const options: Options = {
-    version: read("sparkVersion", sparkVersion, parseVersion, "3.5.3"),
-    settings,
-    maxBuildSize: read("maxBuildSize", maxBuildSize, parseSizeSetting, "512m") ?? DEFAULT_OPTIONS.maxBuildSize,
-    disabledFindings: new Set(Array.isArray(disabledFindings) ? disabledFindings.map(asText) : []),
+    settings: readSettings(written.sparkSettings, complain),
+    version: read("sparkVersion", parseVersion, "3.5.3"),
+    maxBuildSize: read("maxBuildSize", parseSizeSetting, "512m") ?? DEFAULT_OPTIONS.maxBuildSize,
+    disabledFindings: readCodes(written.disabledFindings, complain),
   };
-  return { options, mistakes: mistakes.map(inert) };
+  return { options, mistakes };
 }

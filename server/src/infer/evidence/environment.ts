@@ -2,7 +2,7 @@
 import { resolveSettings, type SettingName, type Settings, type StatedSettings } from "../../../../shared/src/settings";
 import { DEFAULT_VERSION, type SparkVersion } from "../../../../shared/src/version";
 import type { PlanAnnotations } from "../../read/annotations/ownership";
-import type { Assignment } from "../../read/annotations/syntax";
+import type { Assignment } from "../../read/annotations/assignments";
 import type { Options } from "../options";
 import { argumentsOf, detailOf, inlineText } from "../../read/plan/details";
 import type { Plan, PlanNode } from "../../read/plan/model";

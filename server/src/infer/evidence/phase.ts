@@ -1,3 +1,4 @@
+import { isAdaptive } from "../../../../shared/src/settings";
 import { argumentsOf } from "../../read/plan/details";
 import type { Plan, PlanNode, Tree } from "../../read/plan/model";
 import { isStage } from "../../read/plan/operators";
@@ -15,7 +16,7 @@ export function phasesIn(plan: Plan, { stated, version }: Environment): (join: P
   // A nested tree without an `AdaptiveSparkPlan` of its own runs without AQE.
   const started = new Set<PlanNode | Tree>();
   for (const node of plan.nodes) if (isStage(node.operator)) started.add(node.adaptive ?? node.tree);
-  const isOff = stated.adaptive === undefined ? version < 302 : stated.adaptive === 0;
+  const isOff = !isAdaptive(stated, version);
 
   return ({ adaptive, tree, section, isCompiled, isNested }) => {
     if (section === "final") return adaptive || !isNested ? "settled" : "static";

@@ -57,8 +57,8 @@ export function openDepartures(join: JoinEvidence): Departure[] {
   const { environment, intent, reliedOnBy, isAmongJoins, phase, type } = join;
   const { stated, version, otherVersions } = environment;
   const [first, last] = [staticChoiceOf(join).strategy, join.choice.strategy];
-  const mayHaveLocalMap =
-    stated.localMapThreshold === undefined || (stated.localMapThreshold > 0 && stated.advisorySize === undefined);
+  const hasAdvisorySize = (stated.advisorySize ?? stated.olderAdvisorySize) !== undefined;
+  const mayHaveLocalMap = stated.localMapThreshold === undefined || (stated.localMapThreshold > 0 && !hasAdvisorySize);
   const isOpen: Record<Departure, boolean> = {
     threshold: stated.staticThreshold === undefined && stated.adaptiveThreshold === undefined,
     "local-map": version >= 302 && mayHaveLocalMap,

@@ -1,4 +1,4 @@
-import { SETTINGS } from "../../../../shared/src/settings";
+import { RULE_PACKAGE, SETTINGS } from "../../../../shared/src/settings";
 import type { Mistake } from "../../read/annotations/mistakes";
 import { STAGE_FIELDS } from "../../read/annotations/stage-line";
 import { formatCount } from "../../text/quantities";
@@ -10,6 +10,12 @@ export function mistakeText(mistake: Mistake): string {
       const { key, kind } = SETTINGS[mistake.name];
       return `Spark does not accept ${code(mistake.text)} for ${code(key)}: it must be ${kind.expected}.`;
     }
+    case "misspelt-setting":
+      return `${code(mistake.text)} looks like a slip for ${code(SETTINGS[mistake.name].key)}. Spark ignores a key that it does not know.`;
+    case "not-a-literal":
+      return `The value of ${code(mistake.text)} is not known without running the code. Add ${code(`SET ${SETTINGS[mistake.name].key}=…;`)}.`;
+    case "rule-name":
+      return `Spark ignores ${code(mistake.text)}: the rule is named ${code(`${RULE_PACKAGE}.${mistake.meant}`)}.`;
     case "unknown-setting":
       return `${code(mistake.text)} is not a setting that Joinsight reads.`;
     case "what-if-form":

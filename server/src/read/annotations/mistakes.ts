@@ -2,7 +2,8 @@ import type { SettingName } from "../../../../shared/src/settings";
 
 /** What is wrong with a line that was meant as an annotation. */
 export type Mistake = { readonly kind: "mistake" } & Readonly<
-  | { problem: "setting-value"; name: SettingName; text: string }
+  | { problem: "setting-value" | "misspelt-setting" | "not-a-literal"; name: SettingName; text: string }
+  | { problem: "rule-name"; text: string; meant: string }
   | { problem: "field-value"; field: string; text: string; example: string }
   | { problem: "unknown-setting" | "unknown-field" | "not-a-field" | "not-a-version"; text: string }
   | { problem: "what-if-form" | "stage-form" }

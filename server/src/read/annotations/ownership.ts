@@ -7,7 +7,9 @@ import { lastAtOrBefore, type Span } from "../../text/span";
 import type { Mistake } from "./mistakes";
 import type { ProposalLine } from "./proposal-line";
 import type { StageLine } from "./stage-line";
-import { readAnnotation, type Assignment } from "./syntax";
+import { readAnnotation, type Annotation } from "./syntax";
+import type { Assignment } from "./assignments";
+import { settingsInCode } from "./settings-in-code";
 
 export type Located<T> = T & { readonly span: Span };
 
@@ -17,6 +19,7 @@ export interface PlanAnnotations {
   settings: Partial<Record<SettingName, Located<Assignment>>>;
   /** The last line for each setting. */
   whatIf: Located<Assignment>[];
+  failure: Located<{ readonly message: string }> | undefined;
   readonly stages: Located<StageLine>[];
   readonly proposals: Located<ProposalLine>[];
 }
@@ -28,25 +31,33 @@ export function firstPlanWith(plans: readonly Plan[], edge: keyof Span, after: n
   return Math.min(plans.length - 1, lastAtOrBefore(plans, (plan) => plan[edge], after) + nth);
 }
 
-export function assignAnnotations(
-  text: string,
-  { plans, remarks }: ParsedText,
-): { owned: PlanAnnotations[]; problems: Problem[] } {
+/** In the order of the file. Code below the last plan is what its writer will try next, and says nothing of the run. */
+function annotationsIn(text: string, { plans, remarks }: ParsedText): { span: Span; annotation: Annotation }[] {
+  const lines = remarks.flatMap((span) => {
+    const annotation = readAnnotation(text.slice(span.start, span.end));
+    return annotation ? [{ span, annotation }] : [];
+  });
+  const inCode = plans
+    .flatMap((plan, index) => settingsInCode(text, { start: plans[index - 1]?.end ?? 0, end: plan.start }))
+    .map(({ span, read }) => ({ span, annotation: "value" in read ? { kind: "set" as const, ...read } : read }));
+  checkCount(lines.length + inCode.length, MAX_ANNOTATIONS, "annotations");
+  return [...lines, ...inCode].sort((a, b) => a.span.start - b.span.start);
+}
+
+export function assignAnnotations(text: string, parsed: ParsedText): { owned: PlanAnnotations[]; problems: Problem[] } {
+  const { plans } = parsed;
   const owned = plans.map((plan): PlanAnnotations => ({
     plan,
     release: undefined,
     settings: {},
     whatIf: [],
+    failure: undefined,
     stages: [],
     proposals: [],
   }));
   const problems: Problem[] = [];
 
-  let count = 0;
-  for (const span of remarks) {
-    const annotation = readAnnotation(text.slice(span.start, span.end));
-    if (!annotation) continue;
-    checkCount(++count, MAX_ANNOTATIONS, "annotations");
+  for (const { span, annotation } of annotationsIn(text, parsed)) {
     const holdsBelow = annotation.kind === "version" || annotation.kind === "set";
     const nth = annotation.kind === "proposed" ? annotation.place?.plan : 1;
     const owner = owned[firstPlanWith(plans, holdsBelow ? "start" : "end", span.start, nth)];
@@ -54,6 +65,7 @@ export function assignAnnotations(
     else if (!owner) continue;
     else if (annotation.kind === "version") owner.release = annotation;
     else if (annotation.kind === "set") owner.settings[annotation.name] = { ...annotation, span };
+    else if (annotation.kind === "failure") owner.failure = { message: annotation.message, span };
     else if (annotation.kind === "stage") owner.stages.push({ ...annotation, span });
     else if (annotation.kind === "proposed") owner.proposals.push({ ...annotation, span });
     else owner.whatIf = [...owner.whatIf.filter(({ name }) => name !== annotation.name), { ...annotation, span }];

@@ -1,18 +1,12 @@
 // The lines that a user adds to a `.plan` file. Users keep these files: every form here must keep working.
-import { settingNamed, SETTINGS, type SettingName } from "../../../../shared/src/settings";
 import { parseVersion, type SparkVersion } from "../../../../shared/src/version";
+import { type Assignment, readAssignment } from "./assignments";
 import type { Mistake } from "./mistakes";
 import { readProposalLine, type ProposalLine } from "./proposal-line";
 import { readStageLine, type StageLine } from "./stage-line";
 
-export interface Assignment {
-  readonly name: SettingName;
-  readonly value: number;
-  /** The value as written. */
-  readonly text: string;
-}
-
 export type Annotation =
+  | { readonly kind: "failure"; readonly message: string }
   | { readonly kind: "version"; readonly version: SparkVersion; readonly vendor: string | undefined }
   | ({ readonly kind: "set" | "what-if" } & Assignment)
   | ({ readonly kind: "stage" } & StageLine)
@@ -24,14 +18,6 @@ const VENDOR_BUILDS = [
   ["-databricks", "Databricks"],
   ["-dataproc", "Dataproc"],
 ] as const;
-
-/** Undefined for a setting that no verdict reads. */
-export function readAssignment(key: string, text: string): Assignment | Mistake | undefined {
-  const name = settingNamed(key);
-  if (!name) return undefined;
-  const value = SETTINGS[name].kind.parse(text);
-  return value === undefined ? { kind: "mistake", problem: "setting-value", name, text } : { name, value, text };
-}
 
 function readSetting(kind: "set" | "what-if", statement: string): Annotation | undefined {
   const equals = statement.indexOf("=");
@@ -48,9 +34,10 @@ function readSetting(kind: "set" | "what-if", statement: string): Annotation | u
 
 /** Undefined for an ordinary comment. */
 export function readAnnotation(line: string): Annotation | undefined {
-  const [opening = "", word = ""] = /^(?:--\s*)?(spark|set|what if|stage|proposed:)\s+/i.exec(line) ?? [];
+  const [opening = "", word = ""] =
+    /^(?:--\s*)?(spark|set|what[ -]?if:?|stage|proposed:|query failed:)\s+/i.exec(line) ?? [];
   const rest = line.slice(opening.length).trimEnd();
-  switch (word.toLowerCase()) {
+  switch (word.toLowerCase().replace(/^what.*/, "what if")) {
     case "spark": {
       if (!/^v?\d\S*$/.test(rest)) return undefined;
       const version = parseVersion(rest.replace(/^v/, ""));
@@ -60,8 +47,12 @@ export function readAnnotation(line: string): Annotation | undefined {
     }
     case "set":
       return readSetting("set", rest);
-    case "what if":
-      return /^(spark\.|[\w.]+\s*=)/.test(rest) ? readSetting("what-if", rest) : undefined;
+    case "what if": {
+      const statement = rest.replace(/^set\s+/i, "");
+      return /^`?(spark\.|[\w.]+\s*=)/.test(statement) ? readSetting("what-if", statement) : undefined;
+    }
+    case "query failed:":
+      return { kind: "failure", message: rest };
     case "stage":
       return readStageLine(rest);
     case "proposed:": {

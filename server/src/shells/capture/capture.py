@@ -14,15 +14,15 @@ def joinsight_capture(df: object, run: bool = False, sql: str = "") -> str:
         adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
         adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
         adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
-        adaptive.forceOptimizeSkewedJoin optimizer.disableHints"""
+        adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled"""
     frame: Any = df
     spark = frame.sparkSession if hasattr(type(df), "sparkSession") else frame.sql_ctx.sparkSession
     lines = [f"-- spark {spark.version}"]
-    for key in keys.split():
+    for key in [*(f"spark.sql.{key}" for key in keys.split()), "spark.driver.maxResultSize"]:
         with contextlib.suppress(Exception):  # This Spark does not have the setting.
-            value = spark.conf.get(f"spark.sql.{key}")
+            value = spark.conf.get(key)
             if value is not None or key.endswith("excludedRules"):
-                lines.append(f"SET spark.sql.{key}={value or ''};")
+                lines.append(f"SET {key}={value or ''};")
     query = [f"\n{sql.strip().rstrip(';')}\n;\n"] if sql.strip() else []
 
     def formatted_plan() -> str:

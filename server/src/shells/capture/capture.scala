@@ -8,10 +8,10 @@ def joinsightCapture(df: org.apache.spark.sql.Dataset[_], run: Boolean = false, 
     adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
     adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
     adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
-    adaptive.forceOptimizeSkewedJoin optimizer.disableHints"""
-  val settings = keys.split("\\s+").toList.flatMap { key =>
-    val value = Try(Option(df.sparkSession.conf.get("spark.sql." + key))).toOption.flatten
-    value.orElse(if (key.endsWith("excludedRules")) Some("") else None).map(known => s"SET spark.sql.$key=$known;")
+    adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled"""
+  val settings = (keys.split("\\s+").toList.map("spark.sql." + _) :+ "spark.driver.maxResultSize").flatMap { key =>
+    val value = Try(Option(df.sparkSession.conf.get(key))).toOption.flatten
+    value.orElse(if (key.endsWith("excludedRules")) Some("") else None).map(known => s"SET $key=$known;")
   }
   val header = s"-- spark ${df.sparkSession.version}" :: settings
   val query = if (sql.trim.isEmpty) Nil else List("\n" + sql.trim.stripSuffix(";") + "\n;\n")
