@@ -71,11 +71,9 @@ test("a higher threshold is not advised for a side that would be demoted", () =>
   expect(big("20")).not.toContain("SET ");
 });
 
-test("the hover names the planner's step and what AQE changed", () => {
-  expect(hoverOn(fixture("findings/join-choice.plan"))).toContain(
-    "Decided by planner step 5, a side within the threshold. AQE changed it from a sort-merge join.",
-  );
-  expect(hoverOn(fixture("findings/larger-side-built.plan"))).not.toContain("hung");
+test("the hover says what AQE changed", () => {
+  expect(hoverOn(fixture("findings/join-choice.plan"))).toContain("AQE changed it from a sort-merge join.");
+  expect(hoverOn(fixture("findings/larger-side-built.plan"))).not.toContain("finishes first");
 });
 
 test("4.x shows a removed join too", () =>

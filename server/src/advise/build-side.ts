@@ -11,11 +11,16 @@ import { hintOn, hintOnEitherSide } from "./hint-remedies";
 type WhyBuilt = "user-hint" | "other-demoted" | "first-or-other-demoted" | "rule-hint";
 
 export type BuildSideFinding =
-  | Finding<"large-broadcast", { side: Side; size: Size; limit: number }>
+  | Finding<
+      "large-broadcast",
+      { side: Side; size: Size; limit: number; resultLimit: number | undefined; skipsDriver: boolean }
+    >
   | Finding<"larger-side-built", { side: Side; built: Bounds; streamed: Bounds; cause: WhyBuilt }>;
 
 /** The driver and every executor hold a broadcast, so it hurts well before Spark refuses it. */
 const DANGEROUS_SHARE = 1 / 8;
+/** From this share of the driver's limit on results, a little growth can fail the query. */
+const NEAR_RESULT_LIMIT = 1 / 2;
 /** Sides that are closer in size than this factor cost about the same to build. */
 const MUCH_LARGER = 2;
 /** A smaller hash table fits any executor, and is built in a moment. */
@@ -28,10 +33,15 @@ export function largeBroadcast(join: JudgedJoin): BuildSideFinding | undefined {
   const table = join[side].broadcast?.statistics;
   const size: Size =
     table && isBounded(table.bytes) ? { basis: "measured", bytes: table.bytes, rows: table.rows } : sizeOf(join[side]);
-  const limit = join.environment.settings.maxBroadcast;
-  if (size.bytes.min < limit * DANGEROUS_SHARE) return undefined;
+  const { maxBroadcast: limit, maxResultSize } = join.environment.settings;
+  const { skipsDriver } = join[side];
+  // A small hash table is mostly empty pages, and says little of the rows in it.
+  const strainsDriver =
+    !skipsDriver && maxResultSize > 0 && size.bytes.min >= Math.max(COSTLY_BUILD, maxResultSize * NEAR_RESULT_LIMIT);
+  if (size.bytes.min < limit * DANGEROUS_SHARE && !strainsDriver) return undefined;
+  const resultLimit = strainsDriver ? maxResultSize : undefined;
   const remedies = given(hintOnEitherSide(join, "MERGE"));
-  return { code: "large-broadcast", severity: "warning", side, size, limit, remedies };
+  return { code: "large-broadcast", severity: "warning", side, size, limit, resultLimit, skipsDriver, remedies };
 }
 
 function whyBuilt(join: JudgedJoin, side: Side): WhyBuilt {

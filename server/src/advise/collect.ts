@@ -22,6 +22,7 @@ import {
 import {
   idleThreshold,
   impossibleStatistics,
+  queryFailed,
   removedJoins,
   type PlanWideFinding,
   type StatisticsFinding,
@@ -115,5 +116,10 @@ export function findingsOnJoin(join: JudgedJoin): [JoinFinding, ...JoinFinding[]
 }
 
 export function findingsOnPlan(evidence: PlanEvidence): GeneralFinding[] {
-  return [...unresolvedHints(evidence), ...idleThreshold(evidence), ...removedJoins(evidence)];
+  return [
+    ...queryFailed(evidence),
+    ...unresolvedHints(evidence),
+    ...idleThreshold(evidence),
+    ...removedJoins(evidence),
+  ];
 }

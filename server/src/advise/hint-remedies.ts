@@ -25,10 +25,9 @@ export function isTooLargeToBuild(join: JudgedJoin, hint: UserHint, side: Side):
   // A shuffled hash join builds one partition at a time. Unless we know better, one may hold everything.
   const total = hint === "SHUFFLE_HASH" ? runs?.reduce((sum, run) => sum + run.bytes * run.count, 0) : undefined;
   const share = total && largest ? largest.max / total : 1;
-  const limit = Math.min(
-    join.environment.maxBuildSize,
-    hint === "BROADCAST" ? join.environment.settings.maxBroadcast : Infinity,
-  );
+  const { maxBuildSize, settings } = join.environment;
+  const sparks = hint === "BROADCAST" ? [settings.maxBroadcast, settings.maxResultSize || Infinity] : [];
+  const limit = Math.min(maxBuildSize, ...sparks);
   return sizeOf(join[side]).bytes.min * share > limit;
 }
 

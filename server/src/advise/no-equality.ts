@@ -2,6 +2,7 @@
 import { SIDES } from "../../../shared/src/joins";
 import { sizeOf } from "../infer/sizes";
 import type { JudgedJoin } from "../infer/verdict/model";
+import { conjunctsOf } from "../read/plan/conditions";
 import { isBounded, type Bounds } from "../read/plan/statistics";
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
@@ -12,20 +13,30 @@ export interface Loop {
   readonly builtRows: Bounds | undefined;
 }
 
-type Condition = "none" | "unprinted" | "disjunction" | "inequality";
+/** `hinted`: a hint asked for the product, whatever the condition is. */
+type Condition = "none" | "unprinted" | "hinted" | "disjunction" | "inequality";
+type NotIn = "one-column" | "several-columns" | "under-or";
 
 export type NoEqualityFinding =
   | Finding<"single-join-nested-loop", Loop>
-  | Finding<"not-in-nested-loop", Loop & { form: "several-columns" | "under-or" }>
+  | Finding<"not-in-nested-loop", Loop & { form: NotIn }>
   | Finding<"nested-loop", Loop & { condition: Condition }>
   | Finding<"null-aware-broadcast">;
 
 /** Every streamed row is compared with each of these, so a few are harmless. */
 const COSTLY_BUILD_ROWS = 10_000;
 
-function conditionOf({ args: { condition }, hasDetails, type }: JudgedJoin): Condition {
+function conditionOf({ args: { condition }, lacksDetails, type, keys, left, right }: JudgedJoin): Condition {
+  if (keys === "equality" || [left.userHint, right.userHint].includes("SHUFFLE_REPLICATE_NL")) return "hinted";
   if (condition.includes("#")) return condition.includes(" OR ") ? "disjunction" : "inequality";
-  return !hasDetails && type === null ? "unprinted" : "none";
+  return lacksDetails || type === null ? "unprinted" : "none";
+}
+
+function notInOf({ type, args }: JudgedJoin): NotIn | undefined {
+  const columns = conjunctsOf(args.condition).filter((each) => each.includes(" OR isnull(")).length;
+  if (columns === 0) return undefined;
+  if (type === "ExistenceJoin") return "under-or";
+  return type === "LeftAnti" ? (columns > 1 ? "several-columns" : "one-column") : undefined;
 }
 
 export function nestedLoop(join: JudgedJoin): NoEqualityFinding | undefined {
@@ -36,10 +47,10 @@ export function nestedLoop(join: JudgedJoin): NoEqualityFinding | undefined {
   const isCostly =
     strategy === "cartesian" ? join.verdict.step !== "replicate-hint" : (builtRows?.min ?? 0) >= COSTLY_BUILD_ROWS;
   const loop = { builtRows, severity: isCostly ? ("warning" as const) : undefined };
-  if (join.keys === "equality")
+  if (join.type === "LeftSingle" && join.keys === "equality")
     return { code: "single-join-nested-loop", ...loop, remedies: given(hintOn(join, "SHUFFLE_HASH", "right")) };
-  if ((join.type === "LeftAnti" || join.type === "ExistenceJoin") && join.args.condition.includes(" OR isnull("))
-    return { code: "not-in-nested-loop", ...loop, form: join.type === "LeftAnti" ? "several-columns" : "under-or" };
+  const form = notInOf(join);
+  if (form) return { code: "not-in-nested-loop", ...loop, form };
   const small = SIDES.find((side) => strategy === "cartesian" && isBounded(sizeOf(join[side]).bytes));
   const remedies = given(small && hintOn(join, "BROADCAST", small));
   return { code: "nested-loop", ...loop, condition: conditionOf(join), remedies };

@@ -101,7 +101,7 @@ export function hintOverride(join: JudgedJoin): Found {
   const hinted = SIDES.find((each) => join[each].userHint === hint);
   const byRule = choice.buildSide && verdict[choice.buildSide].hint === "SHUFFLE_HASH" ? choice.buildSide : undefined;
   const on = hinted ?? (side && byRule);
-  if (!on) return undefined;
+  if (!on || (!hinted && verdict.stepConfidence === "unknown")) return undefined;
   const remedies = given(side && hintOn(join, "BROADCAST", side));
   return { code: "hint-override", passed: side && weighed(join, side), hint, on, isUsers: on === hinted, remedies };
 }

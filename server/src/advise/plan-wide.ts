@@ -11,7 +11,9 @@ import type { Finding } from "./finding";
 import { tuning } from "./setting-remedies";
 
 export type PlanWideFinding =
-  Finding<"idle-local-map-threshold", { threshold: number; advisorySize: number }> | Finding<"join-removed">;
+  | Finding<"idle-local-map-threshold", { threshold: number; advisorySize: number }>
+  | Finding<"join-removed">
+  | Finding<"query-failed", { message: string }>;
 
 export type StatisticsFinding = Finding<"impossible-statistics", { bytes: Bounds; rows: Bounds }>;
 
@@ -22,6 +24,9 @@ export function idleThreshold({ environment: { settings }, annotations, joins }:
   const remedies = [{ ...tuning("localMapThreshold", sizeSettingAtLeast(advisorySize)), changesStrategy: true }];
   return [{ code: "idle-local-map-threshold", severity: "warning", at, threshold, advisorySize, remedies }];
 }
+
+export const queryFailed = ({ annotations: { failure } }: PlanEvidence): PlanWideFinding[] =>
+  failure ? [{ code: "query-failed", severity: "warning", at: failure.span, message: failure.message }] : [];
 
 export function impossibleStatistics(join: JudgedJoin): StatisticsFinding | undefined {
   const stage = SIDES.map((side) => join[side].stage).find((found) => found?.isImpossible);

@@ -1,7 +1,7 @@
 // Partitions that AQE takes for skewed, and why it did not split one.
 import { canBroadcast, isShuffleJoin, opposite, SIDES, type JoinType, type Side } from "../../../shared/src/joins";
 import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
-import { canSplit, skewLimit } from "../../../shared/src/skew";
+import { canSplit, MOST_EXACT_PARTITIONS, skewLimit } from "../../../shared/src/skew";
 import { medianOf } from "../infer/evidence/stages";
 import type { JudgedJoin } from "../infer/verdict/model";
 import { given } from "../text/lists";
@@ -25,6 +25,7 @@ export type WhyUnsplit = Readonly<
 
 export type SkewFinding =
   | Finding<"skew-not-split", { skew: Skew; why: WhyUnsplit }>
+  | Finding<"skew-unseen", { partitions: number }>
   | Finding<"skew-split", { skew: Skew | undefined; threshold: number; factor: number }>;
 
 /** The advised advisory size cuts the largest partition into about this many tasks. */
@@ -58,6 +59,12 @@ function settingAgainst(join: JudgedJoin, { kind }: WhyUnsplit, { largest }: Ske
   return kind === "extra-shuffle" && join.environment.version >= 303 ? tuning("forceSkew", "true") : undefined;
 }
 
+/** Only where the file lists the sizes, which then look even whatever the data is. */
+function averaged(join: JudgedJoin): SkewFinding | undefined {
+  const partitions = SIDES.map((side) => join[side].stage).find((stage) => stage?.runs)?.partitions ?? 0;
+  return partitions > MOST_EXACT_PARTITIONS ? { code: "skew-unseen", severity: "information", partitions } : undefined;
+}
+
 export function skew(join: JudgedJoin): SkewFinding | undefined {
   const { type, args, choice, phase, environment } = join;
   if (!isShuffleJoin(choice.strategy)) return undefined;
@@ -70,7 +77,7 @@ export function skew(join: JudgedJoin): SkewFinding | undefined {
     const remedies = given(broadcast, settingAgainst(join, why, unsplit));
     return { code: "skew-not-split", severity: "warning", skew: unsplit, why, remedies };
   }
-  if (!args.isSkewSplit) return undefined;
+  if (!args.isSkewSplit) return averaged(join);
   const { skewThreshold: threshold, skewFactor: factor } = environment.settings;
   return { code: "skew-split", severity: "information", skew: skews[0], threshold, factor };
 }

@@ -1,17 +1,16 @@
 import { SIDES } from "../../../shared/src/joins";
 import type { Code, GeneralFinding, JoinFinding } from "../advise/collect";
 import type { Severity } from "../advise/finding";
-import { isHint, isSetting } from "../advise/remedy";
 import { addsHint } from "../infer/verdict/model";
 import type { JoinReport, Report, Reported } from "../report/model";
 import type { Place } from "../text/line-index";
 import { given } from "../text/lists";
-import { code, sentences } from "../text/quote";
+import { sentences } from "../text/quote";
 import { headlineOf } from "./findings/headlines";
 import { messageOf, messageOn } from "./findings/messages";
-import { assumptionsSentence } from "./words/assumptions";
+import { assumptionsSentence, confidenceText } from "./words/assumptions";
 import { hintName } from "./words/hints";
-import { hintSentence, setStatement } from "./words/remedies";
+import { remediesText } from "./words/remedies";
 
 export interface Diagnostic {
   readonly code: Code;
@@ -24,11 +23,12 @@ export interface Diagnostic {
 /** `brief` is for an editor, which shows a join's diagnostic on top of a hover that says the rest. */
 export type Length = "brief" | "full";
 
-function hintsSentence({ verdict, phase }: JoinReport): string {
+function hintsSentence(join: JoinReport): string {
+  const { verdict, phase } = join;
   if (phase === "static") return "AQE is off, so it adds no hints.";
   const [left, right] = SIDES.map((side) => {
     const { hint, confidence } = verdict[side];
-    return hint === null ? "unknown" : `${hintName(hint)} (${confidence})`;
+    return hint === null ? "unknown" : `${hintName(hint)} (${confidenceText(join, confidence)})`;
   });
   if (left === right) return `AQE hint on each side: ${left}.`;
   const [hinted, other] = SIDES.filter((side) => addsHint(verdict[side]));
@@ -37,15 +37,8 @@ function hintsSentence({ verdict, phase }: JoinReport): string {
     : `AQE hints: left ${left}, right ${right}.`;
 }
 
-function withRemedies(join: JoinReport, finding: JoinFinding): string {
-  const setting = finding.remedies?.find(isSetting);
-  const hint = finding.remedies?.find(isHint);
-  return sentences(
-    messageOn(join, finding),
-    setting && !setting.changesStrategy && `Try ${code(setStatement(setting))}.`,
-    hint && hintSentence(join, hint),
-  );
-}
+const withRemedies = (join: JoinReport, finding: JoinFinding): string =>
+  sentences(messageOn(join, finding), remediesText(join, finding.remedies));
 
 function verdictOn(join: JoinReport, length: Length): Diagnostic {
   const [main] = join.findings;

@@ -14,9 +14,11 @@ export function shortened(text: string, longest = LONGEST_QUOTE): string {
 
 const PLAIN = /^[ -_a-~]{1,120}$/;
 
-export function code(text: string): string {
+export const code = (text: string): string => codeUpTo(2 * LONGEST_QUOTE, text);
+
+export function codeUpTo(longest: number, text: string): string {
   if (PLAIN.test(text)) return `\`${text}\``;
-  const shown = shortened(text, 2 * LONGEST_QUOTE) || " ";
+  const shown = shortened(text, longest) || " ";
   const longestRun = Math.max(0, ...(shown.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longestRun + 1);
   return longestRun ? `${fence} ${shown} ${fence}` : fence + shown + fence;

@@ -24,6 +24,8 @@ export interface Input {
   readonly size: Pick<Statistics, "bytes" | "rows">;
   /** Set where the side is broadcast. The statistics are those of the hash table, not of its input. */
   readonly broadcast: { readonly node: PlanNode; readonly statistics: Statistics } | undefined;
+  /** It is broadcast from executor to executor, past the driver. */
+  readonly skipsDriver: boolean;
 }
 
 export function childOn(join: PlanNode, side: Side): PlanNode | undefined {
@@ -39,12 +41,14 @@ function belowAdapters(from: PlanNode | undefined): PlanNode | undefined {
 
 export function readInput(plan: Plan, stages: Stages, top: PlanNode | undefined): Input {
   let broadcast: Input["broadcast"];
+  let skipsDriver = false;
   const input = (kind: InputKind, stage?: Stage, size = stage ?? (NO_STATISTICS as Input["size"])): Input => ({
     kind,
     top,
     stage,
     size,
     broadcast,
+    skipsDriver,
   });
 
   for (let node = belowAdapters(top); node; node = belowAdapters(onlyInputOf(node))) {
@@ -57,6 +61,7 @@ export function readInput(plan: Plan, stages: Stages, top: PlanNode | undefined)
         stage.exchange?.isBroadcast || (kind === "exchange" && broadcast && node.parent?.operator.kind === "exchange");
       if (!isPartOfBroadcast) return input(kind === "exchange" ? "exchange" : "stage", stage);
       broadcast ??= { node, statistics: printedStatistics(plan, node) };
+      skipsDriver ||= stage.exchange?.partitioning.includes("EXECUTOR_BROADCAST") === true;
     } else if (kind === "reused-exchange") {
       if (!broadcast && !readExchange(plan, node).isBroadcast) return input("exchange", stages.at(node));
       broadcast ??= { node, statistics: NO_STATISTICS };

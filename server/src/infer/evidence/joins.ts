@@ -11,7 +11,7 @@ import {
 } from "../../../../shared/src/joins";
 import type { PlanAnnotations } from "../../read/annotations/ownership";
 import type { Options } from "../options";
-import { argumentsOf } from "../../read/plan/details";
+import { argumentsOf, detailOf, operatorIdOf } from "../../read/plan/details";
 import type { JoinArguments } from "../../read/plan/join-arguments";
 import { onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
 import { isExchange } from "../../read/plan/operators";
@@ -26,6 +26,7 @@ import { hiddenByRepartition, type Hidden } from "./repartitions";
 import { Stages } from "./stages";
 import { Subtrees, type Sources } from "./subtrees";
 import { pairCounterparts } from "./counterparts";
+import { hasEquality } from "../../read/plan/conditions";
 
 export interface SideEvidence extends Input {
   readonly userHint: UserHint | undefined;
@@ -41,8 +42,8 @@ export interface SideEvidence extends Input {
 export interface JoinEvidence extends BySide<SideEvidence> {
   readonly node: PlanNode;
   readonly args: JoinArguments;
-  /** The plan has numbered details, as a formatted one does. */
-  readonly hasDetails: boolean;
+  /** Its keys and condition are in a numbered entry that was not pasted. */
+  readonly lacksDetails: boolean;
   readonly type: JoinType | null;
   readonly keys: KeyKind;
   readonly choice: Choice;
@@ -76,11 +77,9 @@ function hasCollatedKey({ text, start, end }: Plan, { leftKeys }: JoinArguments)
 
 function keyKindOf(plan: Plan, node: PlanNode, args: JoinArguments, right: Input): KeyKind {
   const { strategy } = node.operator;
-  if (strategy === "cartesian" || strategy === "broadcast-nested-loop") {
-    const hasEquality =
-      args.type === "LeftSingle" && (args.leftKeys !== "" || /^\(*\w+#\w+ = \w+#\w+\)(?! OR)/.test(args.condition));
-    return hasEquality ? "equality" : "none";
-  }
+  if (strategy === "cartesian") return hasEquality(args.condition) ? "equality" : "none";
+  if (strategy === "broadcast-nested-loop")
+    return args.type === "LeftSingle" && (args.leftKeys !== "" || hasEquality(args.condition)) ? "equality" : "none";
   if (strategy === "sort-merge" && hasCollatedKey(plan, args)) return "unhashable";
   if (strategy !== "broadcast-hash" || args.type !== "LeftAnti") return "equality";
   const sent = right.broadcast?.node;
@@ -142,7 +141,7 @@ export function gatherEvidence(
     return {
       node,
       args,
-      hasDetails: !plan.details.isEmpty,
+      lacksDetails: operatorIdOf(plan, node) !== undefined && !detailOf(plan, node),
       type: args.type,
       keys: keyKindOf(plan, node, args, right),
       choice: { strategy, buildSide: args.buildSide ?? sent ?? null },

@@ -123,7 +123,8 @@ export class Stages {
     const hasRun = node.operator.kind === "shuffle-stage";
     const exchangeNode = hasRun ? onlyInputOf(node) : node;
     const exchange = exchangeNode && readExchange(plan, exchangeNode);
-    const measures = measure(hasRun ? printedStatistics(plan, node) : NO_STATISTICS, exchange?.partitions, stated);
+    const partitions = stated.bytesByPartitionId ? countOf(stated.bytesByPartitionId) : exchange?.partitions;
+    const measures = measure(hasRun ? printedStatistics(plan, node) : NO_STATISTICS, partitions, stated);
     return { node, id: hasRun ? stageIdOf(plan, node) : undefined, exchange, ...measures };
   }
 
@@ -153,12 +154,15 @@ export class Stages {
 
 function mistakeIn(
   { bytesByPartitionId, nonEmptyPartitions }: StageFields,
-  { partitions, rows, isImpossible }: Stage,
+  { partitions, rows, isImpossible, exchange }: Stage,
 ): Mistake | undefined {
   const filled = nonEmptyPartitions?.min ?? 0;
   if (!isImpossible && filled > rows.max) return { kind: "mistake", problem: "too-few-rows", rows: rows.max, filled };
   if (partitions === undefined) return undefined;
   const listed = bytesByPartitionId ? countOf(bytesByPartitionId) : partitions;
-  if (listed !== partitions) return { kind: "mistake", problem: "partition-count", listed, partitions };
+  // A range shuffle of few rows finds fewer bounds than it was asked for.
+  const mayHaveFewer = exchange?.partitioning.includes("rangepartitioning");
+  if (mayHaveFewer ? listed > partitions : listed !== partitions)
+    return { kind: "mistake", problem: "partition-count", listed, partitions };
   return filled > partitions ? { kind: "mistake", problem: "too-few-partitions", partitions } : undefined;
 }

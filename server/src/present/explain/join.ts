@@ -1,5 +1,5 @@
 import { SIDES, type Side } from "../../../../shared/src/joins";
-import { isHint, isSetting } from "../../advise/remedy";
+import { isSetting } from "../../advise/remedy";
 import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport, SideReport } from "../../report/model";
 import { capitalised, code, sentences } from "../../text/quote";
@@ -7,7 +7,7 @@ import { messageOn } from "../findings/messages";
 import { assumptionsSentence } from "../words/assumptions";
 import { conditionsText, nonEmptyText, verdictText } from "../words/hints";
 import { STRATEGY_NAMES, tablesLabel, TYPE_NAMES } from "../words/names";
-import { hintSentence, setStatement } from "../words/remedies";
+import { remediesText, setStatement } from "../words/remedies";
 import { fullSize, sizeText } from "../words/sizes";
 import { courseText } from "./course";
 import type { Explanation } from "./model";
@@ -52,7 +52,7 @@ function tableOf(join: JoinReport): string[][] {
   if (join.settings.localMapThreshold > 0)
     add("largest partition", ({ stage }) => (stage && isBounded(stage.largest) ? sizeText(stage.largest) : undefined));
   add("query's hint", ({ userHint }) => userHint, "none");
-  add("AQE hint", (_, side) => verdictText(join.verdict[side]));
+  add("AQE hint", (_, side) => verdictText(join, side));
   return rows;
 }
 
@@ -65,20 +65,20 @@ function undecidedText(join: JoinReport): string | undefined {
     : undefined;
 }
 
-function settingText({ remedies }: JoinReport): string | undefined {
-  const setting = remedies.find(isSetting);
-  return (
-    setting &&
-    `A setting that ${setting.isSure ? "changes" : "may change"} this for every query: ${code(setStatement(setting))}`
-  );
-}
+const settingTexts = ({ remedies }: JoinReport): string[] =>
+  remedies
+    .filter(isSetting)
+    .filter(({ changesStrategy }) => changesStrategy)
+    .map(
+      (setting) =>
+        `A setting that ${setting.isSure ? "changes" : "may change"} this for every query: ${code(setStatement(setting))}`,
+    );
 
 /** VS Code shows 250 pixels of a hover, so each remedy shares a paragraph with its cause. */
 function findingTexts(join: JoinReport): string[] {
   const offered = new Set<string | undefined>();
   return join.findings.map((finding) => {
-    const hint = finding.remedies?.find(isHint);
-    const remedy = hint && hintSentence(join, hint);
+    const remedy = remediesText(join, finding.remedies);
     const isNew = !offered.has(remedy);
     offered.add(remedy);
     return sentences(finding.severity === "warning" && "**Warning:**", messageOn(join, finding), isNew && remedy);
@@ -91,6 +91,6 @@ export function explainJoin(join: JoinReport): Explanation {
     heading: headingOf(join),
     paragraphs: said([whatIfText(join), ...findingTexts(join)]),
     table: tableOf(join),
-    closing: said([sentences(assumptionsSentence(join), courseText(join)), undecidedText(join), settingText(join)]),
+    closing: said([sentences(assumptionsSentence(join), courseText(join)), undecidedText(join), ...settingTexts(join)]),
   };
 }

@@ -34,7 +34,7 @@ export function explainStage({ joins }: PlanReport, operator: OperatorReport): E
   );
   const feeds = fed.map(
     ({ join, side }) =>
-      `Feeds the ${side} side of the ${STRATEGY_NAMES[join.choice.strategy]} on line ${join.at.line}. AQE hint: ${verdictText(join.verdict[side])}.`,
+      `Feeds the ${side} side of the ${STRATEGY_NAMES[join.choice.strategy]} on line ${join.at.line}. AQE hint: ${verdictText(join, side)}.`,
   );
   return {
     heading: `**${stageName(operator)}**${label ? ` · ${code(label)}` : ""}`,

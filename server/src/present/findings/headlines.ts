@@ -1,6 +1,7 @@
 import type { Step } from "../../../../shared/src/planner";
 import type { Code, JoinFinding } from "../../advise/collect";
 import type { JoinReport } from "../../report/model";
+import { mayBeHinted } from "./winner";
 
 /** Each code in a few words. */
 export const HEADLINES: Readonly<Record<Code, string>> = {
@@ -19,7 +20,7 @@ export const HEADLINES: Readonly<Record<Code, string>> = {
   "inputs-unmatched": "Inputs cannot be matched",
   "join-removed": "Removed by AQE",
   "logged-hint": "Logged by Spark",
-  "nested-loop": "No equality",
+  "nested-loop": "Every row against every row",
   "not-in-nested-loop": "NOT IN as a nested loop",
   "single-join-nested-loop": "Scalar subquery as a nested loop",
   "null-aware-broadcast": "NOT IN always broadcasts",
@@ -33,6 +34,8 @@ export const HEADLINES: Readonly<Record<Code, string>> = {
   "larger-side-built": "Larger side built",
   "skew-split": "Skew split",
   "skew-not-split": "Skew not split",
+  "skew-unseen": "Too many partitions to see skew",
+  "query-failed": "The query failed",
   "impossible-statistics": "Impossible statistics",
   "bad-annotation": "Wrong annotation",
   "source-unused": "Source not used",
@@ -50,9 +53,12 @@ const WINNERS: Partial<Record<Step, string>> = {
 };
 
 /** A finding in a few words. */
-export function headlineOf({ verdict, engine }: JoinReport, { code }: JoinFinding): string {
+export function headlineOf(join: JoinReport, { code }: JoinFinding): string {
+  const { verdict, engine, choice } = join;
   if (code !== "join-choice") return HEADLINES[code];
   if (engine) return `Chosen by ${engine}`;
+  if (verdict.step === "broadcast-by-size" && choice.buildSide && mayBeHinted(join, choice.buildSide))
+    return "Broadcast by size or by a hint";
   const winner = verdict.step && verdict.stepConfidence !== "unknown" ? WINNERS[verdict.step] : undefined;
   return winner ? winner + (verdict.stepConfidence === "likely" ? " (likely)" : "") : HEADLINES[code];
 }

@@ -12,7 +12,9 @@ import { sizeText } from "../words/sizes";
 import type { Wording } from "./wording";
 
 export function smallEnough(join: JoinReport, { side, bytes, limit }: WeighedSide): string {
-  return `${subject(join, side)} is small enough to broadcast (${sizeText(bytes)}${limit < 0 ? "" : `, limit ${formatBytes(limit)}`})`;
+  return bytes.max <= limit
+    ? `${subject(join, side)} is small enough to broadcast (${sizeText(bytes)}, limit ${formatBytes(limit)})`
+    : `${subject(join, side)} is only ${sizeText(bytes)}`;
 }
 
 export const NOT_BROADCAST: Wording<Exclude<NotBroadcastFinding, { code: "unexplained-join" }>> = {

@@ -1,15 +1,19 @@
 import type { PlanWideFinding, StatisticsFinding } from "../../advise/plan-wide";
 import { isSetting } from "../../advise/remedy";
 import { formatBytes } from "../../text/quantities";
-import { code } from "../../text/quote";
+import { code, codeUpTo } from "../../text/quote";
 import { setStatement } from "../words/remedies";
 import { rowsText, sizeText } from "../words/sizes";
 import type { Wording } from "./wording";
+
+/** Spark often names the setting to change only at the end of its message. */
+const LONGEST_ERROR = 600;
 
 export const PLAN_WIDE: Wording<PlanWideFinding, void> = {
   "idle-local-map-threshold": ({ threshold, advisorySize, remedies = [] }) =>
     `The local map threshold (${formatBytes(threshold)}) does nothing, because it is below the advisory partition size (${formatBytes(advisorySize)}). Use ${code(remedies.filter(isSetting).map(setStatement).join(" "))} or lower the advisory size.`,
 
+  "query-failed": ({ message }) => `This query failed: ${codeUpTo(LONGEST_ERROR, message)}`,
   "join-removed": () =>
     "AQE removed this join: it is not in the Final Plan, which happens when a side turns out to have no rows. If you expected rows, check the filters on its sides.",
 };

@@ -4,16 +4,27 @@ import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport } from "../../report/model";
 import { formatBytes } from "../../text/quantities";
 import { code, sentences } from "../../text/quote";
-import { sideName, subject } from "../words/names";
+import { sideName, STRATEGY_NAMES, subject } from "../words/names";
 import { sizeText } from "../words/sizes";
 
+/** Neither the size that Spark compared nor the query's hints are in the file. */
+export function mayBeHinted(join: JoinReport, side: Side): boolean {
+  const { bytes, isMeasured } = join[side].weighing;
+  return !join.areHintsShown && !isMeasured && !isBounded(bytes);
+}
+
 function withinThreshold(join: JoinReport, side: Side): string {
-  const { bytes, limit, isMeasured } = join[side].weighing;
+  const { weighing, size } = join[side];
+  const { bytes, limit, isMeasured } = weighing;
   const within = `within the broadcast threshold (${formatBytes(limit)})`;
-  if (isBounded(bytes))
+  if (bytes.max <= limit)
     return `${subject(join, side)} is ${isMeasured ? "" : "an estimated "}${sizeText(bytes)}, ${within}.`;
-  const doubt = join.areHintsShown || isMeasured ? "" : ", unless a hint asked for it";
-  return `Spark ${isMeasured ? "measured" : "estimated"} ${sideName(join, side)} ${within}${doubt}.`;
+  return sentences(
+    `Spark ${isMeasured ? "measured" : "estimated"} ${sideName(join, side)} ${within}${mayBeHinted(join, side) ? ", or a hint asked for the broadcast" : ""}.`,
+    size.basis === "hash-table" &&
+      size.bytes.max > limit &&
+      `The threshold is on the data; the ${sizeText(size.bytes)} is the hash table built from it.`,
+  );
 }
 
 function whyBuilt(join: JoinReport, side: Side): string {
@@ -35,8 +46,11 @@ export function winnerText(join: JoinReport): string {
   if (!verdict.step) return "The text does not show this join's type, so its choice cannot be replayed.";
   if (join.keyKind === "unhashable")
     return "Its keys are collated strings that cannot be hashed, which forces sort-merge despite any hint.";
-  if (choice.buildSide) return whyBuilt(join, choice.buildSide);
-  if (verdict.step.endsWith("-hint")) return "A hint in the query decides.";
+  if (verdict.stepConfidence === "unknown")
+    return `This file does not show whether a hint or the sizes chose this ${STRATEGY_NAMES[choice.strategy]}.`;
+  const hedged = (cause: string): string => (verdict.stepConfidence === "likely" ? `Most likely: ${cause}` : cause);
+  if (choice.buildSide) return hedged(whyBuilt(join, choice.buildSide));
+  if (verdict.step.endsWith("-hint")) return hedged("A hint in the query decides.");
   return sentences(
     "No side was broadcast: each was too large, demoted or not allowed.",
     SIDES.some((side) => join[side].size.basis !== "measured") &&

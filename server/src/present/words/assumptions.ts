@@ -3,6 +3,7 @@ import { SETTINGS, type SettingName } from "../../../../shared/src/settings";
 import { formatVersion } from "../../../../shared/src/version";
 import type { Assumption } from "../../infer/verdict/assumptions";
 import { SETTLED_BY, type Departure } from "../../infer/verdict/departures";
+import type { Confidence } from "../../infer/verdict/model";
 import type { JoinReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { code, listed } from "../../text/quote";
@@ -53,6 +54,20 @@ export function assumptionText(assumption: Assumption): string {
     case "apache-spark":
       return `Apache Spark's rules (${assumption.engine} may differ)`;
   }
+}
+
+const CONDITIONS: Readonly<Partial<Record<Assumption["kind"], string>>> = {
+  "default-settings": "with default settings",
+  "defaults-where-unstated": "with other settings at their defaults",
+  "no-hints": "if the query has no hints",
+  "no-hints-in-views": "if its views have no hints",
+  "apache-spark": "on Apache Spark",
+};
+
+/** The bare word "certain" is for a file that states its settings and shows its query. */
+export function confidenceText({ assumptions }: JoinReport, confidence: Confidence): string {
+  const condition = assumptions.map(({ kind }) => CONDITIONS[kind]).find(Boolean);
+  return confidence === "certain" && condition ? `certain ${condition}` : confidence;
 }
 
 export function assumptionsSentence(...joins: readonly JoinReport[]): string {

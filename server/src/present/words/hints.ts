@@ -1,16 +1,18 @@
 // The verdict on a side, and the numbers behind it, in words.
 import type { RuleHint, Side } from "../../../../shared/src/joins";
 import type { OpenCondition } from "../../advise/open-conditions";
-import type { SideVerdict } from "../../infer/verdict/model";
 import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport, StageReport } from "../../report/model";
 import { formatBytes, formatCount, formatPercent } from "../../text/quantities";
 import { listed } from "../../text/quote";
+import { confidenceText } from "./assumptions";
 import { exactBoundsText, rowsText } from "./sizes";
 
 export const hintName = (hint: RuleHint): string => (hint === "NONE" ? "none" : hint);
 
-export function verdictText({ hint, confidence, possible, applied }: SideVerdict): string {
+export function verdictText(join: JoinReport, side: Side): string {
+  const { hint, possible, applied } = join.verdict[side];
+  const confidence = confidenceText(join, join.verdict[side].confidence);
   if (hint === null) return `unknown: ${listed(possible.map(hintName), "or")}`;
   const others = confidence === "likely" ? `; else ${listed(possible.slice(1).map(hintName), "or")}` : "";
   if (hint === "NONE") return `none (${confidence}${others})`;

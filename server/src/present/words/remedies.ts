@@ -1,8 +1,16 @@
-import { builds, type HintRemedy, type Obstacle, type SettingRemedy } from "../../advise/remedy";
+import {
+  builds,
+  isHint,
+  isSetting,
+  type HintRemedy,
+  type Obstacle,
+  type Remedy,
+  type SettingRemedy,
+} from "../../advise/remedy";
 import { assignmentText } from "../../edit/what-if";
 import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
 import type { JoinReport } from "../../report/model";
-import { code } from "../../text/quote";
+import { code, sentences } from "../../text/quote";
 import { sideName } from "./names";
 
 const AIMS = {
@@ -23,7 +31,16 @@ export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
 
 export const setStatement = (setting: SettingRemedy): string => `SET ${assignmentText(setting)};`;
 
-export function hintSentence(join: JoinReport, { hint, side, target }: HintRemedy): string {
+/** A finding's hint, and its setting unless that changes the strategy of every query. */
+export function remediesText(join: JoinReport, remedies: readonly Remedy[] = []): string {
+  const [setting, hint] = [remedies.find(isSetting), remedies.find(isHint)];
+  return sentences(
+    setting && !setting.changesStrategy && `Try ${code(setStatement(setting))}.`,
+    hint && hintSentence(join, hint),
+  );
+}
+
+function hintSentence(join: JoinReport, { hint, side, target }: HintRemedy): string {
   const name = sideName(join, side);
   const aim = builds(hint) ? `${AIMS[hint]} ${name}` : AIMS[hint];
   if (target.kind === "nameless")
