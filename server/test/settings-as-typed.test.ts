@@ -40,6 +40,7 @@ test.each([
   ["SET spark.sql.advisoryPartitionSizeInBytes=1m;", "a slip for `spark.sql.adaptive.advisory"],
   [`SET ${RULES}=DynamicJoinSelection;`, `named \`${PACKAGE}.DynamicJoinSelection\``],
   [`SET ${RULES}=${PACKAGE}.DynamicJoinSelector;`, `named \`${PACKAGE}.DynamicJoinSelection\``],
+  [`-- spark 3.5.3\nSET ${RULES}=${PACKAGE}.DemoteBroadcastHashJoin;`, `named \`${PACKAGE}.DynamicJoinSelection\``],
   [`spark.conf.set("${KEY}", limit)`, "`limit` is not known"],
 ])("%s is pointed out", (line, message) => expect(mistakesIn(line)[0].message).toContain(message));
 

@@ -4,7 +4,7 @@ import type { JudgedJoin } from "../infer/verdict/model";
 import { given, lowestBy } from "../text/lists";
 import { largeBroadcast, largerSideBuilt, type BuildSideFinding } from "./build-side";
 import { byVendor, notRun, tooLate, unexplained, unmatched, winner, type ChoiceFinding } from "./choice";
-import type { FileFinding } from "./file";
+import { badAnnotation, type FileFinding } from "./file";
 import { outOfReach, wrongSide, type IgnoredHintFinding } from "./ignored-hints";
 import { nestedLoop, nullAware, type NoEqualityFinding } from "./no-equality";
 import {
@@ -22,6 +22,7 @@ import {
 import {
   idleThreshold,
   impossibleStatistics,
+  misnamedRule,
   queryFailed,
   removedJoins,
   type PlanWideFinding,
@@ -119,6 +120,7 @@ export function findingsOnPlan(evidence: PlanEvidence): GeneralFinding[] {
   return [
     ...queryFailed(evidence),
     ...unresolvedHints(evidence),
+    ...misnamedRule(evidence).map(badAnnotation),
     ...idleThreshold(evidence),
     ...removedJoins(evidence),
   ];

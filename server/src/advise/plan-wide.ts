@@ -2,8 +2,10 @@
 import { SIDES } from "../../../shared/src/joins";
 import { canPreferHash } from "../../../shared/src/selection";
 import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
+import { ruleNameIn } from "../../../shared/src/settings";
 import type { PlanEvidence } from "../infer/evidence/joins";
 import type { JudgedJoin } from "../infer/verdict/model";
+import type { Problem } from "../read/annotations/ownership";
 import { argumentsOf } from "../read/plan/details";
 import type { PlanNode } from "../read/plan/model";
 import type { Bounds } from "../read/plan/statistics";
@@ -23,6 +25,15 @@ export function idleThreshold({ environment: { settings }, annotations, joins }:
   if (threshold <= 0 || canPreferHash(settings) || !at) return [];
   const remedies = [{ ...tuning("localMapThreshold", sizeSettingAtLeast(advisorySize)), changesStrategy: true }];
   return [{ code: "idle-local-map-threshold", severity: "warning", at, threshold, advisorySize, remedies }];
+}
+
+/** The rule was renamed, and Spark passes over a name that it does not know. */
+export function misnamedRule({ environment, annotations }: PlanEvidence): Problem[] {
+  const { version, isVersionStated, settings } = environment;
+  const line = annotations.settings.ruleExcluded;
+  if (!line?.value || settings.ruleExcluded || !isVersionStated || version < 301) return [];
+  const mistake = { kind: "mistake", problem: "rule-name", text: line.text, meant: ruleNameIn(version) } as const;
+  return [{ span: line.span, mistake }];
 }
 
 export const queryFailed = ({ annotations: { failure } }: PlanEvidence): PlanWideFinding[] =>

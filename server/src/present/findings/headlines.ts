@@ -57,8 +57,11 @@ export function headlineOf(join: JoinReport, { code }: JoinFinding): string {
   const { verdict, engine, choice } = join;
   if (code !== "join-choice") return HEADLINES[code];
   if (engine) return `Chosen by ${engine}`;
-  if (verdict.step === "broadcast-by-size" && choice.buildSide && mayBeHinted(join, choice.buildSide))
-    return "Broadcast by size or by a hint";
+  if (verdict.step === "broadcast-by-size" && choice.buildSide) {
+    if (mayBeHinted(join, choice.buildSide)) return "Broadcast by size or by a hint";
+    if (!join[choice.buildSide].weighing.isMeasured && verdict.stepConfidence === "certain")
+      return "Estimated within the broadcast threshold";
+  }
   const winner = verdict.step && verdict.stepConfidence !== "unknown" ? WINNERS[verdict.step] : undefined;
   return winner ? winner + (verdict.stepConfidence === "likely" ? " (likely)" : "") : HEADLINES[code];
 }

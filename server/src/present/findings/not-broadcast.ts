@@ -63,7 +63,7 @@ export const NOT_BROADCAST: Wording<Exclude<NotBroadcastFinding, { code: "unexpl
   "over-threshold": ({ passed: { side, bytes, limit, setting, isMeasured }, otherIs, isTooLarge }, join) => {
     const threshold = `${code(SETTINGS[setting].key)} (${formatBytes(limit)})`;
     if (!isBounded(bytes))
-      return `Spark estimated ${otherIs === "barred" ? sideName(join, side) : "both sides"} above ${threshold}. \`EXPLAIN COST\` prints the estimates.`;
+      return `Spark estimated ${otherIs === "barred" ? sideName(join, side) : "both sides"} above ${threshold}${join.areHintsShown ? "" : ", or a hint asked for this join"}. \`EXPLAIN COST\` prints the estimates.`;
     return sentences(
       `${subject(join, side)}${otherIs === "weighed" ? ", the smaller side," : ""} is ${isMeasured ? "" : "an estimated "}${sizeText(bytes)}: ${formatBytes(middle(bytes) - limit)} over ${threshold}.`,
       isTooLarge && "It is too large to force a broadcast; filter it or select fewer columns.",
