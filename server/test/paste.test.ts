@@ -37,7 +37,7 @@ describe.each(Object.entries({ ...REVERSIBLE, ...LOSSY }))("%s", (name, paste) =
     for (const clean of SAMPLES.slice(0, 4)) {
       const formatted = cleanText(analyze(paste(clean)));
       expect(gist(formatted)).toEqual(gist(clean));
-      expect(unwrap(formatted).text).toBe(formatted.replaceAll("\r", ""));
+      expect(unwrap(formatted).text).toBe(formatted.replace(/\r\n?/g, "\n"));
       if (name in REVERSIBLE) expect(withoutBlanks(formatted)).toBe(withoutBlanks(clean));
     }
   });

@@ -1,40 +1,38 @@
-import type { Analysis } from "../report/analysis";
 import { literalsAsTyped } from "../read/paste/literals";
+import { unwrapPlans } from "../read/paste/unwrap";
+import { parse } from "../read/plan/parse";
 import { findQueries } from "../read/sql/find-queries";
-import { lineEndAt, lineEndOf, lineStartAt } from "../text/lines";
-import { applyEdits, type Span, type TextEdit } from "../text/span";
+import type { Analysis } from "../report/analysis";
+import { lineEndOf } from "../text/lines";
+import type { MappedText } from "../text/mapped-text";
+import { applyEdits, contains, lastAtOrBefore, type Span, type TextEdit } from "../text/span";
+import { framesOf } from "./frames";
 
-/** What is left of a fence, a table or a cell once the plan is out of it. */
-const WRAPPER = /^\s*(?:(?:```|~~~)\w*|\{(?:code|noformat)[^}]*\}|\+[-+]{3,}\+|\|?\s*plan\s*\|?|"{3}|["'|])?\s*$/;
-
-/** The wrapper lines that touch a plan, on the side that `step` walks to. */
-function wrappersBeside(text: string, edge: number, step: (line: number) => number): TextEdit[] {
-  const edits: TextEdit[] = [];
-  for (let start = step(edge); start >= 0 && start < text.length; start = step(start)) {
-    const end = lineEndAt(text, start);
-    const line = text.slice(start, end);
-    if (line.length > 100_000 ? !/^\+-+\+$/.test(line) : !WRAPPER.test(line.replace(/\s+/g, " "))) break;
-    if (line.trim()) edits.push({ start, end: end + 1, text: "" });
-  }
-  return edits;
+/** A plan gets the file's line end throughout. Any other line gets back the one it had. */
+function lineEnds(source: string, cleaned: MappedText, plans: readonly Span[]): TextEdit[] {
+  if (!source.includes("\r")) return [];
+  const usual = lineEndOf(source);
+  return [...cleaned.text.matchAll(/\n/g)].map(({ index }) => {
+    const span = { start: index, end: index + 1 };
+    const plan = plans[lastAtOrBefore(plans, ({ start }) => start, index)];
+    const { start, end } = cleaned.toSource(span);
+    const typed = source.slice(start, end);
+    return { ...span, text: (plan && contains(plan, index)) || !/^[\r\n]+$/.test(typed) ? usual : typed };
+  });
 }
 
-/** A fence or a string that also holds something else keeps both its ends. */
-function wrappersOf(text: string, { start, end }: Span): TextEdit[] {
-  const before = wrappersBeside(text, start, (line) => (line === 0 ? -1 : lineStartAt(text, line - 1)));
-  const after = wrappersBeside(text, end, (line) => lineEndAt(text, line) + 1);
-  const isLine = (pattern: RegExp) => (edit: TextEdit) => pattern.test(text.slice(edit.start, edit.end));
-  const unpaired = [/^\s*[`~{]/, /^\s*"""/].map(isLine).filter((isEnd) => before.some(isEnd) !== after.some(isEnd));
-  return [...before, ...after].filter((edit) => !unpaired.some((isEnd) => isEnd(edit)));
-}
-
-/** The file with each paste as Spark printed it. Prose, queries, notes and annotations stay. */
-export function cleanText({ cleaned, plans: evidence, source }: Analysis): string {
+/** The file with each paste as Spark printed it. Every other byte stays. */
+export function cleanText({ source }: Analysis): string {
+  // The analysis has also taken queries out of their prompts and strings, which are the user's to keep.
+  const cleaned = unwrapPlans(source);
   const { text } = cleaned;
-  const plans = evidence.map(({ plan }) => plan);
+  const { plans } = parse(text);
   const literals = findQueries(text, plans)
     .flat()
     .flatMap((query) => literalsAsTyped(source, cleaned, query));
-  const wrappers = new Map(plans.flatMap((plan) => wrappersOf(text, plan)).map((edit) => [edit.start, edit]));
-  return applyEdits(text, [...wrappers.values(), ...literals]).replace(/\r?\n/g, lineEndOf(source));
+  const edits = [...framesOf(text, plans), ...literals].sort((a, b) => a.start - b.start);
+  const isFree = ({ start }: Span): boolean =>
+    start >= (edits[lastAtOrBefore(edits, (edit) => edit.start, start)]?.end ?? 0);
+  const mark = source.startsWith("\uFEFF") && plans[0]?.start !== 0 ? "\uFEFF" : "";
+  return mark + applyEdits(text, [...edits, ...lineEnds(source, cleaned, plans).filter(isFree)]);
 }

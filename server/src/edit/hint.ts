@@ -6,6 +6,7 @@ import { literalsAsTyped } from "../read/paste/literals";
 import { evidenceFor, type Analysis } from "../report/analysis";
 import type { JoinReport } from "../report/model";
 import { applyEdits } from "../text/span";
+import { editsAsPasted } from "./as-pasted";
 import type { FileEdit } from "./model";
 import { proposalEdit } from "./proposal";
 import { placeHint } from "./sql-hints";
@@ -31,13 +32,11 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
   const edits = placeHint(script.text, site.select, hintText({ hint, name: site.name }), removed);
   const { source, cleaned } = analysis;
   const isPasted = script.path === undefined;
+  const inPlace = isPasted ? editsAsPasted(analysis, edits, statement) : [];
+  // A query that cannot be edited keeps its hints, so the line records none as replaced.
+  const own = inPlace ? [proposal, ...inPlace] : [proposalEdit(analysis, reported, { subject, effect }, [])];
   return {
-    files: isPasted
-      ? [{ path: null, edits: [proposal, ...edits.map((edit) => ({ ...cleaned.toSource(edit), text: edit.text }))] }]
-      : [
-          { path: null, edits: [proposal] },
-          { path: script.path, edits },
-        ],
+    files: [{ path: null, edits: own }, ...(script.path === undefined ? [] : [{ path: script.path, edits }])],
     get sql(): string {
       const literals = isPasted ? literalsAsTyped(source, cleaned, statement) : [];
       return applyEdits(script.text, [...edits, ...literals], statement);

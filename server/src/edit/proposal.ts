@@ -31,9 +31,13 @@ export function proposalEdit(
   const above = lineAbove(analysis, owner, join.node);
   if (above !== undefined) {
     const drawing = owner.plan.text.slice(join.node.lineStart, join.node.start);
-    const indent = analysis.source.startsWith(drawing, above) ? Math.max(0, drawing.search(/[:+]- /)) : 0;
+    const typed = analysis.source.slice(above, analysis.cleaned.edgeToSource(join.node.start, "start"));
+    // The plan as a whole may be indented, and the comment goes with it.
+    const margin = typed.slice(0, typed.length - drawing.length);
+    const isPlain = typed.endsWith(drawing) && /^[ \t]*$/.test(margin);
+    const indent = isPlain ? margin + " ".repeat(Math.max(0, drawing.search(/[:+]- /))) : "";
     const line = writeProposalLine(subject, effect, { replaced, place: undefined });
-    return insertLine(analysis, above, " ".repeat(indent) + line);
+    return insertLine(analysis, above, indent + line);
   }
   const { at, plan } = beforePaste(analysis, owner);
   const place = { plan, join: reported.index + 1 };

@@ -41,15 +41,25 @@ export class MappedText {
     return this.layers.reduce((at, { before, after }) => translate(before, after, at, "start"), offset);
   }
 
-  /** `pass` reports replacements from left to right. One that overlaps the last is dropped. */
-  rewrite(pass: Pass): MappedText {
+  /** Whether a replacement lies in one of `extents`, which are in the source and in order. */
+  private within(extents: readonly Span[]): (start: number, end: number) => boolean {
+    let here: Span[] | undefined;
+    return (start, end) => {
+      here ??= extents.map((extent) => ({ start: this.fromSource(extent.start), end: this.fromSource(extent.end) }));
+      return end <= (here[lastAtOrBefore(here, (extent) => extent.start, start)]?.end ?? -1);
+    };
+  }
+
+  /** `pass` reports replacements from left to right. One that overlaps the last, or leaves `extents`, is dropped. */
+  rewrite(pass: Pass, extents?: readonly Span[]): MappedText {
+    const isAllowed = extents && this.within(extents);
     const before: number[] = [];
     const after: number[] = [];
     const pieces: string[] = [];
     let copied = 0;
     let length = 0;
     pass(this.text, (start, end, replacement = "") => {
-      if (start < copied || (start === end && replacement === "")) return;
+      if (start < copied || (start === end && replacement === "") || isAllowed?.(start, end) === false) return;
       length += start - copied;
       pieces.push(this.text.slice(copied, start), replacement);
       if (replacement.length !== end - start) {

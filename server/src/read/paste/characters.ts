@@ -12,3 +12,10 @@ export const cleanCharacters: Pass = (text, replace) => {
     replace(index, index + found.length, lineEnd ? "\n" : spaces ? " ".repeat(found.length) : dash ? "-" : "");
   }
 };
+
+/** The one change that reaches the whole file: the parser knows no other line end, and no byte order mark. */
+export const cleanLineEnds: Pass = (text, replace) => {
+  if (text.startsWith("\uFEFF")) replace(0, 1);
+  if (!text.includes("\r")) return;
+  for (const { index, 0: found } of text.matchAll(/\r{1,2}\n|\r/g)) replace(index, index + found.length, "\n");
+};

@@ -8,7 +8,7 @@ const ESCAPE = /\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|([nrt\\"'/]))|""/g;
 const LINE_ESCAPE = /\\()()([nrt])/g;
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "", t: "\t" };
 
-function unescape(text: string, { start, end }: Span, replace: Replace, pattern = ESCAPE): void {
+export function unescape(text: string, { start, end }: Span, replace: Replace, pattern = ESCAPE): void {
   for (const { index, 0: found, 1: long, 2: short, 3: char = '"' } of text.slice(start, end).matchAll(pattern)) {
     const hex = long || short;
     replace(

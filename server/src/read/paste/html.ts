@@ -11,7 +11,7 @@ const MARKUP = new RegExp(`${TAG.source}(\\n?)|&#?\\w{2,10};`, "gi");
 const BREAKS_LINE = /^(br|\/div|\/p|\/tr|\/?pre)$/i;
 /** A lone `<code>` or `&amp;` may be a string in the query, which the plan then repeats. These are not. */
 const SIGNS =
-  /^[ \t]*(?:<[^<>]{1,200}> ?){0,20}<(?:pre|code|html|body)[\s>]|<(?:pre|code)(?:\s[^<>]{0,200})?>(?:$|== |\*|\w+ [([]|Adaptive)|<(?:br ?\/?|\/div|\/p|\/span)>\s?(?:<[^<>]{1,200}>)?[ :]{0,200}[:+]- |&(?:nbsp|#160|#xa0);[:+&]|struct&lt;|&#43;- /im;
+  /^[ \t]*(?:<[^<>]{1,200}> ?){0,20}<(?:pre|code|html|body)[\s>]|<(?:pre|code)(?:\s[^<>]{0,200})?>(?:$|== |\*|\w+ [([]|Adaptive)|<(?:br ?\/?|\/div|\/p|\/span)>\s?(?:<[^<>]{1,200}>)?[ :]{0,200}[:+]- |&(?:nbsp|#160|#xa0);[ :]{0,3}[:+]-[ &]|[:+]-&(?:nbsp|#160|#xa0);|struct&lt;|&#43;- /im;
 const OPENS_OR_CLOSES_LINE = new RegExp(`^[ \\t]*${TAG.source}|${TAG.source}$`, "im");
 
 export const stripHtml: Pass = (text, replace) => {

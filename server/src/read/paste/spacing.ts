@@ -1,5 +1,5 @@
 // White space that editors and web pages add to a plan.
-import { lineEndAt, lineStartAt } from "../../text/lines";
+import { lineEndAt, lineStartAt, testAt } from "../../text/lines";
 import { isOnGrid, type Repair } from "./branches";
 
 /** A blank line may keep a few spaces. Branches this many characters apart have more than that between them. */
@@ -19,23 +19,34 @@ export const undoDoubleSpacing: Repair = (text, replace, branches) => {
     for (const { index, 0: blank } of text.matchAll(/\n[ \t]*\n/g)) replace(index + 1, index + blank.length);
 };
 
+/** A note or an annotation may stand in a plan at any column. */
+const COMMENT = /[ \t]*--/y;
+
+/** The start of the nearest line above that is no comment. */
+function lineAbove(text: string, lineStart: number): number {
+  let start = lineStartAt(text, lineStart - 1);
+  while (start > 0 && testAt(COMMENT, text, start)) start = lineStartAt(text, start - 1);
+  return start;
+}
+
 export const removeIndentation: Repair = (text, replace, branches) => {
   let done = 0;
   branches.forEach(({ start, mark, isBare }, index) => {
     if (!isBare || mark === start || start <= done || start - (branches[index - 1]?.end ?? -Infinity) === 1) return;
     // A tree's first branch stands right under its root. So does one under a Final Plan, whose header is a branch.
     const indent = text.slice(start, mark);
-    const root = lineStartAt(text, start - 1);
+    const root = lineAbove(text, start);
     if (
       indent.trim() ||
       !text.startsWith(indent, root) ||
       !/[A-Z*^!']/.test(text.charAt(root + indent.length)) ||
-      branches[index - 1]?.end === root - 1
+      branches[index - 1]?.start === lineAbove(text, root)
     )
       return;
     // A plan change log keeps its first column for a `!`.
     if (text.endsWith("===\n", root)) return;
-    const isPart = (at: number): boolean => text.startsWith(indent, at) || !text.slice(at, lineEndAt(text, at)).trim();
+    const isPart = (at: number): boolean =>
+      text.startsWith(indent, at) || testAt(COMMENT, text, at) || !text.slice(at, lineEndAt(text, at)).trim();
     let at = root;
     while (at > done && isPart(lineStartAt(text, at - 1))) at = lineStartAt(text, at - 1);
     if ((branches[index - 1]?.start ?? -1) >= at) return;

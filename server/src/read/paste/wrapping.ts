@@ -79,13 +79,17 @@ function breaksIn(text: string, { start, end }: Span, width: number): Break[] {
 function suspectedWidth(text: string, { start, end }: Span): number | undefined {
   let width = 0;
   let nearWidth: Span[] = [];
+  let inEntry = false;
   for (let at = start, lineEnd; at < end; at = lineEnd + 1) {
     lineEnd = lineEndAt(text, at);
     const length = lineEnd - at;
+    inEntry = length > 0 && (inEntry || text[at] === "(");
     if (length < width - RAGGED) continue;
     if (length > width) {
       const line = text.slice(at, Math.min(lineEnd, at + TELLING_START));
-      if (line.startsWith("--") || !looksLikePlan(line)) continue;
+      // Outside a numbered entry, `Note: …` is the user's own and says nothing of the window.
+      const isNote = !inEntry && testAt(FIELD, line, 0) && !/\w#\d/.test(line);
+      if (line.startsWith("--") || isNote || !looksLikePlan(line)) continue;
       if (length > width + RAGGED) nearWidth = [];
       width = length;
     }

@@ -3,17 +3,19 @@ import { lineEndAt } from "../../text/lines";
 import type { Span } from "../../text/span";
 import { endOfComment } from "./tokens";
 
-const OPENING_WORD =
+export const OPENING_WORD =
   /select\b|with\s+(recursive\s+)?(\w+|`[^`\n]+`)\s*(as\b|\()|explain\s+(\w+\s+)?(select|with|insert|create)\b|insert\s+(into|overwrite)\b|create\s+(or|table|temp|temporary|global|view)\b|cache\s+table\b|\(\s*select\b|\{\{/;
+/** A query is read as typed, so its spaces may be of any kind. */
+const BLANK = /[^\S\n]/.source;
 /** Only a comment that opens its line: in prose, `data/*` is a path. */
-const COMMENT = /(?<comment>^[ \t]*(?:--|#|\/\/|\/\*(?!\+)))/;
+const COMMENT = /(?<comment>^[^\S\n]*(?:--|#|\/\/|\/\*(?!\+)))/;
 const orComment = (source: string): RegExp => new RegExp(`${COMMENT.source}|${source}`, "gim");
 
 /** A statement opens a line, follows a shell's prompt or a comment, or opens a string in `spark.sql(…)`. */
 const OPENING = orComment(
-  `(?:^[ \\t]*(?:[\\w ():/.-]{1,80}> )?|(?<=\\*/)[ \\t]*|(?:"""|'''|(?<call>sql\\([fs]?"))[ \\t]*)(?=${OPENING_WORD.source})`,
+  `(?:^${BLANK}*(?:[\\w\\xA0 ():/.-]{1,80}>${BLANK})?|(?<=\\*/)${BLANK}*|(?:"""|'''|(?<call>sql\\([fs]?"))[ \\t]*)(?=${OPENING_WORD.source})`,
 );
-const CLOSING = orComment(/^[ \t]*(```|~~~)|"""|'''|;[ \t]*$/.source);
+const CLOSING = orComment(/^[^\S\n]*(```|~~~)|"""|'''|;[^\S\n]*$/.source);
 const CLOSING_QUOTE = /"\)|$/gm;
 
 /** The text between two plans. */
