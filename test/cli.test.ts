@@ -122,3 +122,11 @@ test("--fail-on holds when the reader leaves early", async () => {
   child.stdout.destroy();
   expect((await once(child, "exit"))[0]).toBe(1);
 });
+
+test("a file's output is written before the next is read", async () => {
+  const child = spawn(process.execPath, ["dist/cli.js", "explain", EXAMPLE, "-"]);
+  const [first] = await once(child.stdout, "data");
+  expect(String(first)).toContain(`${EXAMPLE}:`);
+  child.stdin.end(example("shuffle-hash"));
+  expect(await once(child, "close")).toEqual([0, null]);
+});

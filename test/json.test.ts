@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs";
-import { beforeAll, describe, expect, test } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { fieldsOf, typeOf } from "./accuracy/fields";
 import { KINDS, WHAT_IF } from "./accuracy/kinds";
 import { answersFor, explainAll } from "./accuracy/measure";
-import { cli, explainJson } from "./support/cli";
+import { cli, explainJson, scratchFolder } from "./support/cli";
+import { edited } from "./support/lsp";
 import { captured, example, RECORDED } from "./support/recorded";
 
 const DEMOTED = example("no-broadcast-hash");
@@ -27,10 +29,13 @@ describe("docs/command-line.md", () => {
     '"files": [{ ': ["files"],
     "A file that could not be read also has": ["files"],
     "A diagnostic has": ["files.diagnostics"],
+    "Each end of a range has": ["files.joins.fixes.edits.range.start", "files.joins.fixes.edits.range.end"],
   };
   const TABLES = {
     "`joins` has every join": ["files.joins"],
     "A join that ran or will run": ["files.joins"],
+    "A fix has": ["files.joins.fixes"],
+    "An edit has": ["files.joins.fixes.edits"],
     "A side has": ["files.joins.left", "files.joins.right"],
   };
 
@@ -211,4 +216,35 @@ test("path is as given, and only a file that could not be read has error", () =>
   const piped = explainJson(DEMOTED);
   expect(piped.path).toBe("-");
   expect(piped).not.toHaveProperty("error");
+});
+
+describe("a fix's edits", () => {
+  const [QUERY, PLAN] = DEMOTED.replaceAll("\n", "\r\n").split(/(?=== Physical)/);
+  const hinted = (text) => text.replace("SELECT", "SELECT /*+ BROADCAST(c) */");
+  function beside(sql) {
+    const [planPath, sqlPath] = ["job.plan", "job.sql"].map((name) => join(scratch, name));
+    writeFileSync(planPath, PLAN);
+    writeFileSync(sqlPath, sql);
+    return { planPath, sqlPath };
+  }
+  let scratch;
+  beforeEach(() => void (scratch = scratchFolder()));
+
+  test("name their files and apply as in LSP", () => {
+    const { planPath, sqlPath } = beside(QUERY);
+    const [{ edits }] = JSON.parse(cli(["explain", "--format", "json", planPath]).stdout).files[0].joins[0].fixes;
+    expect(edits.map(({ path }) => path)).toEqual([planPath, sqlPath]);
+    expect(edited(PLAN, [edits[0]])).toContain("-- proposed: /*+ BROADCAST(c) */");
+    expect(edited(QUERY, [edits[1]])).toBe(hinted(QUERY));
+  });
+
+  test("stand in for sql once its budget is spent, so a 3 MB query adds nothing to the output", () => {
+    const large = QUERY.replace("FROM", `${"-- a remark\r\n".repeat(240_000)}FROM`);
+    const { stdout, status } = cli(["explain", "--format", "json", "-", beside(QUERY).planPath], large + PLAN);
+    const [first, second] = JSON.parse(stdout).files.map(({ joins }) => joins[0].fixes[0]);
+    expect([status, first.sql, second.sql]).toEqual([0, null, expect.stringContaining("BROADCAST(c)")]);
+    expect(edited(large + PLAN, first.edits).startsWith(hinted(large))).toBe(true);
+    expect(stdout.length).toBeLessThan(50_000);
+    expect(cli(["explain", "-"], large + PLAN).stdout.length).toBeLessThan(5_000);
+  });
 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { twoTablePlan } from "./support/analysis";
 import { scratchFolder } from "./support/cli";
 import { applied, edited, positionOf, startServer, textIn } from "./support/lsp";
@@ -105,7 +105,7 @@ test("a wrong setting is reported", async () => {
 test("a fix edits the .sql file beside the plan, as it is in the editor if it is open there", async () => {
   const folder = scratchFolder();
   const [planUri, sqlUri] = ["job.plan", "job.sql"].map((name) => pathToFileURL(join(folder, name)).href);
-  const sql = "SELECT * FROM orders o JOIN customers c USING (customer_id)";
+  const sql = "SELECT * FROM orders o JOIN customers c USING (customer_id) WHERE order_id < 30000 AND account_id < 20";
   writeFileSync(new URL(sqlUri), sql);
   await server.open(planUri, BARE);
   const firstFix = async () => (await server.actions(planUri, positionOf(BARE, "SortMergeJoin")))[0];
@@ -118,6 +118,57 @@ test("a fix edits the .sql file beside the plan, as it is in the editor if it is
   void server.open(sqlUri, unsaved, "sql");
   await server.nextDiagnostics(planUri);
   expect(applied(unsaved, await firstFix(), 1)).toBe(unsaved.replace("SELECT", "SELECT /*+ BROADCAST(cu) */"));
+});
+
+describe("a .sql file beside the plan", () => {
+  const SQL = `-- café\n${PLAN.match(/SELECT[^;]*/)[0]}`;
+  const HINTED = SQL.replace("SELECT", "SELECT /*+ BROADCAST(c) */");
+  async function openBeside(bytes) {
+    const folder = scratchFolder();
+    const [planUri, sqlUri] = ["job.plan", "job.sql"].map((name) => pathToFileURL(join(folder, name)).href);
+    writeFileSync(new URL(sqlUri), bytes);
+    const diagnostics = await server.open(planUri, BARE);
+    return { planUri, sqlUri, diagnostics, actions: () => server.actions(planUri, positionOf(BARE, "SortMergeJoin")) };
+  }
+  const NOT_UTF8 = expect.objectContaining({ code: "source-unused", message: expect.stringContaining("not UTF-8") });
+
+  test.each(["latin1", "utf16le"] as const)("in %s gets a message and no edit", async (encoding) => {
+    const { diagnostics, actions } = await openBeside(Buffer.from(SQL, encoding));
+    expect(diagnostics).toContainEqual(NOT_UTF8);
+    expect(JSON.stringify(await actions())).not.toContain("job.sql");
+  });
+
+  test("that the editor could not decode gets the same", async () => {
+    const { planUri, sqlUri, actions } = await openBeside(SQL);
+    void server.open(sqlUri, SQL.replace("é", "\uFFFD"), "sql");
+    expect(await server.nextDiagnostics(planUri)).toContainEqual(NOT_UTF8);
+    expect(JSON.stringify(await actions())).not.toContain("job.sql");
+  });
+
+  test("has its columns counted from after a byte order mark", async () => {
+    const { actions } = await openBeside(`\uFEFF${SQL.replace(/.*\n/, "")}`);
+    expect((await actions())[0].edit.documentChanges[1].edits[0].range.start).toEqual({ line: 0, character: 6 });
+  });
+
+  test("is edited by a client that can show the edit, and a reason is an action there", async () => {
+    server.stop();
+    server = await startServer({ initializationOptions: { hasClientCommands: true, hasFixCommands: true } });
+    const [fix] = await (await openBeside(SQL)).actions();
+    expect([fix.title, fix.edit]).toEqual([expect.stringContaining("(edits job.sql:2)"), undefined]);
+    expect(applied(SQL, fix.command.arguments[0], 1)).toBe(HINTED);
+
+    const actions = await (await openBeside(`${SQL};\n${SQL}`)).actions();
+    expect(actions.filter(({ title, disabled }) => disabled || title.startsWith("No SQL hint"))).toMatchObject([
+      { title: expect.stringContaining("no single join"), command: { command: "joinsight.tell" } },
+    ]);
+  });
+});
+
+test("the old side of a diff is not a plan", async () => {
+  void server.open("git:/jobs/job.sql?%7B%22ref%22%3A%22~%22%7D", "SELECT 1", "sql");
+  void server.open("git:/jobs/job.plan?%7B%22ref%22%3A%22~%22%7D", PLAN);
+  await server.open(URI, PLAN);
+  expect(server.received("textDocument/publishDiagnostics").map(({ uri }) => uri)).toEqual([URI]);
 });
 
 test("the DataFrame form and the SET line are offered to copy", async () => {

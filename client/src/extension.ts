@@ -1,4 +1,4 @@
-import { commands, Uri, type ExtensionContext } from "vscode";
+import { commands, Uri, window, type ExtensionContext } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import {
   CLIENT_COMMANDS,
@@ -6,17 +6,19 @@ import {
   type CaptureLanguage,
   type InitializationOptions,
 } from "../../shared/src/protocol";
+import { FIX_COMMANDS, type FixOptions, type SourceEdit } from "../../shared/src/source-edit";
 import { copyCaptureSnippet } from "./capture";
 import { copy, newPlanFromClipboard } from "./clipboard";
 import { openEventLog } from "./event-log";
 import { openExample } from "./example";
 import { withSpacedCells } from "./hover";
 import { PicturePanels } from "./picture/panels";
+import { editSource } from "./source-edit";
 
 let running: LanguageClient | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  const initializationOptions: InitializationOptions = { hasClientCommands: true };
+  const initializationOptions: InitializationOptions & FixOptions = { hasClientCommands: true, hasFixCommands: true };
   const server = { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc };
   const client = new LanguageClient("joinsight", "Joinsight", server, {
     documentSelector: [{ language: LANGUAGE_ID }],
@@ -38,6 +40,8 @@ export async function activate(context: ExtensionContext): Promise<void> {
       copyCaptureSnippet(client, language),
     ),
     commands.registerCommand(CLIENT_COMMANDS.copy, copy),
+    commands.registerCommand(FIX_COMMANDS.editSource, (edit: SourceEdit) => editSource(client, edit)),
+    commands.registerCommand(FIX_COMMANDS.tell, (message: string) => void window.showInformationMessage(message)),
   );
   running = client;
   await client.start();

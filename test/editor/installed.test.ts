@@ -1,6 +1,6 @@
 // The packaged extension, installed in code-server, in a workspace that is not trusted.
 import { execFileSync } from "node:child_process";
-import { statSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { EVENT_LOG } from "../support/event-log";
@@ -45,6 +45,27 @@ test("a Spark 3.5.3 plan shows its diagnostic, hover and quick fix", async () =>
   expect(await editorText(page)).toContain("SELECT /*+ BROADCAST(c) */ count");
   await page.keyboard.press("Control+z");
   await expect.poll(() => editorText(page), SLOW).not.toContain("BROADCAST(c)");
+  await page.close();
+});
+
+test("a fix in a .sql file shows itself, is not saved, and can be undone", async () => {
+  const [query, plan] = example("no-broadcast-hash").split(/(?=== Physical)/);
+  const path = join(editor.folder, "job.sql");
+  writeFileSync(path, query);
+  const page = await openPlan(editor, "job.plan", plan, "SortMergeJoin");
+  await page.locator(".squiggly-info").waitFor();
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget .monaco-list-row.action", { hasText: "(edits job.sql:3)" }).first().waitFor();
+  await page.keyboard.press("Enter");
+  const hinted = page.locator(".view-line", { hasText: /^SELECT.*BROADCAST\(c\)/ });
+  await hinted.waitFor();
+  await page.locator(".tab.dirty", { hasText: "job.sql" }).waitFor();
+  await screenshot(page, "source-edit");
+  await page.keyboard.press("Control+z");
+  await page.getByRole("button", { name: /Undo in 2 Files/ }).waitFor();
+  expect(readFileSync(path, "utf8")).toBe(query);
+  await page.getByRole("button", { name: /Undo in 2 Files/ }).click();
+  await hinted.waitFor({ state: "detached" });
   await page.close();
 });
 

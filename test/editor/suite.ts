@@ -63,15 +63,23 @@ const CASES = {
   },
 
   async "a fix edits the .sql file beside the plan and leaves the verdict as it was"() {
-    writeFileSync(inWorkspace("job.sql"), "SELECT * FROM orders o JOIN customers c USING (customer_id)\n");
+    writeFileSync(
+      inWorkspace("job.sql"),
+      "SELECT * FROM orders o JOIN customers c USING (customer_id) WHERE order_id < 30000 AND account_id < 20\n",
+    );
     const document = await open("job.plan", BARE);
     const before = await diagnosticOf(document, "demoted-broadcast");
-    await workspace.applyEdit((await actionOn(document, /^Broadcast customers/)).edit);
+    const choose = async (title) => {
+      const { command } = await actionOn(document, title);
+      await commands.executeCommand(command.command, ...command.arguments);
+    };
+    await choose(/^Broadcast customers/);
     const query = await workspace.openTextDocument(inWorkspace("job.sql"));
     assert.match(query.getText(), /^SELECT \/\*\+ BROADCAST\(c\) \*\/ \* FROM/);
 
     // The query is not saved, so the second fix works only if the server reads the editor's text.
-    await workspace.applyEdit((await actionOn(document, /^Keep the sort-merge/)).edit);
+    assert.ok(query.isDirty);
+    await choose(/^Keep the sort-merge/);
     assert.match(query.getText(), /^SELECT \/\*\+ MERGE\(c\) \*\/ \* FROM/);
     assert.equal(document.getText().match(/-- proposed/g).length, 1);
     await new Promise((resolve) => setTimeout(resolve, 1000));

@@ -1,5 +1,6 @@
 // Findings on the file itself, and on what it holds beside plans.
 import { SIDES, type BySide, type JoinType } from "../../../shared/src/joins";
+import type { Mismatch } from "../infer/evidence/statement-match";
 import type { Mistake } from "../read/annotations/mistakes";
 import type { Problem } from "../read/annotations/ownership";
 import type { Limit } from "../read/limits";
@@ -8,11 +9,13 @@ import type { Finding } from "./finding";
 
 export type LoggedHintFinding = Finding<"logged-hint", BySide<LoggedSide> & { type: JoinType }>;
 
+type Unused = "not-utf8" | Mismatch;
+
 export type FileFinding =
   | Finding<"no-plan", { isBinary: boolean }>
   | Finding<"limit-exceeded", { limit: Limit; inSource: boolean }>
   | Finding<"bad-annotation", { mistake: Mistake }>
-  | Finding<"source-unused", { why: "not-utf8" }>
+  | Finding<"source-unused", { why: Unused; path: string | undefined }>
   | LoggedHintFinding;
 
 export const noPlan = (source: string): FileFinding => ({ code: "no-plan", isBinary: source.includes("\0") });
@@ -30,6 +33,14 @@ export const sourcePastLimit = (limit: Limit): FileFinding => ({
   severity: "warning",
   limit,
   inSource: true,
+});
+
+/** Without a path, it is the SQL in the plan's own file. */
+export const sourceUnused = (why: Unused, path: string | undefined): FileFinding => ({
+  code: "source-unused",
+  severity: "information",
+  why,
+  path,
 });
 
 export const badAnnotation = ({ span, mistake }: Problem): FileFinding => ({

@@ -15,13 +15,21 @@ export type Action = { readonly title: string } & (
   | { readonly kind: "edit"; readonly files: readonly FileEdit[]; readonly isPreferred: boolean }
   | { readonly kind: "copy"; readonly text: string; readonly notice: string }
   | { readonly kind: "capture" }
-  | { readonly kind: "unavailable"; readonly reason: string }
+  | {
+      readonly kind: "unavailable";
+      readonly reason: string;
+      /** The reason, to be read without the title. */ readonly notice: string;
+    }
 );
 
-function hintAction(join: JoinReport, { title, target, files }: HintFix, isPreferred: boolean): Action {
+function hintAction(join: JoinReport, { title, target, files, side }: HintFix, isPreferred: boolean): Action {
   // Beside a query, a comment alone would look as if the query had been changed.
-  if (target.kind === "nameless" && join.hasQuery)
-    return { kind: "unavailable", title, reason: `The query is left alone: ${OBSTACLES[target.obstacle]}.` };
+  if (target.kind === "nameless" && join.hasQuery) {
+    const why = OBSTACLES[target.obstacle];
+    const subject = target.obstacle === "no-match" ? "" : ` for ${sideName(join, side, unquoted)}`;
+    const notice = `No SQL hint${subject}: ${why}`;
+    return { kind: "unavailable", title, reason: `The query is left alone: ${why}.`, notice };
+  }
   return { kind: "edit", title, files, isPreferred };
 }
 

@@ -1,9 +1,12 @@
 // A hint as a fix: its title, and the edits that carry it out.
 import { isHint, type HintRemedy } from "../advise/remedy";
 import { hintEdits, type HintEdits } from "../edit/hint";
+import type { FileEdit } from "../edit/model";
 import { dataFrameCall, hintText } from "../read/annotations/proposal-line";
-import type { Analysis } from "../report/analysis";
+import { fileNameOf } from "../read/source-file";
+import { linesOf, type Analysis } from "../report/analysis";
 import type { JoinReport } from "../report/model";
+import { printable } from "../text/quote";
 import { sideName, STRATEGY_NAMES, unquoted } from "./words/names";
 import { briefSize } from "./words/sizes";
 
@@ -43,11 +46,29 @@ export function fixTitle(join: JoinReport, remedy: HintRemedy): string {
     .join(", ");
 }
 
+/** Such as ` (edits job.sql:6)`. Empty for a fix that stays in the plan file. */
+function placeElsewhere(analysis: Analysis, files: readonly FileEdit[]): string {
+  const places = files.flatMap(({ path, edits }) =>
+    path === null
+      ? []
+      : edits.map((edit) => `${printable(fileNameOf(path))}:${linesOf(analysis, path).placeOf(edit).line}`),
+  );
+  return places.length ? ` (edits ${[...new Set(places)].join(", ")})` : "";
+}
+
 export function hintFixes(analysis: Analysis, join: JoinReport): HintFix[] {
   return join.remedies.filter(isHint).map((remedy) => {
     const effect =
       wording(join, remedy).effect + (remedy.target.kind === "table" ? "; use its alias if it has one" : "");
     const edits = hintEdits(analysis, join, remedy, effect);
-    return { ...remedy, ...edits, title: fixTitle(join, remedy), sqlHint: sqlHintOf(remedy) };
+    return {
+      ...remedy,
+      title: fixTitle(join, remedy) + placeElsewhere(analysis, edits.files),
+      sqlHint: sqlHintOf(remedy),
+      files: edits.files,
+      get sql(): string | undefined {
+        return edits.sql;
+      },
+    };
   });
 }

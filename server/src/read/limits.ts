@@ -8,6 +8,10 @@ export const MAX_DEPTH = 2_000;
 export const MAX_JOINS = 20_000;
 export const MAX_ANNOTATIONS = 50_000;
 export const MAX_QUERY_SIZE = 4 * MiB;
+/** Pairing a plan's joins with a query's is quadratic, so there may be this many of each, or as many pairs. */
+export const MAX_MATCHED_JOINS = 500;
+/** The characters of `fixes[].sql` in the JSON of one file. Each repeats a statement, so they grow with joins × its size. */
+export const MAX_REPEATED_SQL = 2_000_000;
 /** The picture of a larger plan gives way to its table of joins. */
 export const MAX_CARDS = 10_000;
 

@@ -1,6 +1,16 @@
+import { unescape } from "node:querystring";
+
 /** A file of the user's code that a plan may have come from. */
 export interface SourceFile {
   /** As the shell names it: a path or a URI. Edits to the file carry it back. */
   readonly path: string;
   readonly text: string;
+  /** Its text is then not to be trusted: an edit could land elsewhere, and saving could lose characters. */
+  readonly isNotUtf8?: boolean;
+}
+
+/** The last part of a path or a URI, as the user knows it. */
+export function fileNameOf(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+  return /^[a-z][\w+.-]+:/i.test(path) ? unescape(name) : name;
 }

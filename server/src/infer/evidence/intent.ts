@@ -12,7 +12,7 @@ import { groupBy } from "../../text/group-by";
 import { childOn } from "./inputs";
 import { LogicalTree } from "./logical-match";
 import { QueryAsRun, type Proposal } from "./proposals";
-import { isExact, matchQuery, type QueryMatch } from "./query-match";
+import { isExact, queryMatcher, type QueryMatch } from "./query-match";
 import type { Subtrees } from "./subtrees";
 
 export interface Intent {
@@ -61,7 +61,7 @@ export class Intents {
   ) {
     this.proposals = groupBy(proposals, ({ join }) => join);
     const scans = script ? plan.nodes.filter(({ operator }) => operator.kind === "scan") : [];
-    this.matches = script ? matchQuery(script, joins, scans, subtrees) : new Map();
+    this.matches = script ? queryMatcher(script, joins, scans, subtrees)(script.joins) : new Map();
     this.asRun = script && new QueryAsRun(script, proposals, this.matches);
     const isExtended = plan.nodes[0]?.section === "logical";
     this.logical = isExtended

@@ -3,6 +3,7 @@ import { bySide, isFiltering, type BySide, type JoinType } from "../../../../sha
 import { attributesIn, columnName } from "../../read/plan/join-arguments";
 import type { PlanNode } from "../../read/plan/model";
 import type { From, Script, SqlJoin } from "../../read/sql/model";
+import { groupBy } from "../../text/group-by";
 import { childOn } from "./inputs";
 import { MAX_TABLES, type Subtrees } from "./subtrees";
 
@@ -16,9 +17,6 @@ export const isExact = ({ mayBeView }: QueryMatch): boolean => !mayBeView.left &
 
 /** Lower-case names; undefined for a view, a function or a scan without a name. */
 type Tables = readonly (string | undefined)[];
-
-/** Pairing is quadratic. Past this many pairs the query is left unread. */
-const MAX_PAIRS = 250_000;
 
 /** The optimizer turns an outer join into a narrower one when a filter rejects its nulls. */
 const CAN_BECOME: Partial<Record<SqlJoin["type"], readonly JoinType[]>> = {
@@ -40,9 +38,9 @@ function sqlTables(scanned: ReadonlySet<string | undefined>): (from: From) => Ta
       const onlyFilters = from.type === "subquery" || isFiltering(from.type);
       tables = [...tablesOf(from.left, depth + 1), ...(onlyFilters ? [] : tablesOf(from.right, depth + 1))];
     } else
-      tables = from.body?.branches.flatMap((select) => tablesOf(select.from, depth + 1)) ?? [
-        scanned.has(from.tableName) ? from.tableName : undefined,
-      ];
+      tables = (from.view?.isCached ? undefined : from.body)?.branches.flatMap((select) =>
+        tablesOf(select.from, depth + 1),
+      ) ?? [scanned.has(from.tableName) ? from.tableName : undefined];
     known.set(from, (tables = tables.slice(0, MAX_TABLES)));
     return tables;
   };
@@ -65,22 +63,27 @@ interface Candidate extends QueryMatch {
   readonly score: number;
 }
 
-export function matchQuery(
+/** A derived table, a CTE or a view can give a key another name than the plan shows. */
+const canRename = (from: From): boolean =>
+  from.kind === "join" ? canRename(from.left) || canRename(from.right) : from.body !== undefined;
+
+/** The function that it returns pairs the plan's joins with some of the script's. */
+export function queryMatcher(
   script: Script,
   joins: readonly PlanNode[],
   scans: readonly PlanNode[],
   subtrees: Subtrees,
-): Map<PlanNode, QueryMatch> {
+): (among: readonly SqlJoin[]) => Map<PlanNode, QueryMatch> {
   const planTables = (node: PlanNode | undefined): Tables | undefined =>
     node && subtrees.sourcesOf(node).map((source) => (source?.isTable ? source.name.toLowerCase() : undefined));
   const tablesOf = sqlTables(new Set(scans.flatMap((scan) => planTables(scan) ?? [])));
 
-  const bestFor = (node: PlanNode): Candidate[] => {
+  const candidatesFor = (node: PlanNode): Candidate[] => {
     const { type, leftKeys, rightKeys } = subtrees.argumentsOf(node);
     const [left, right] = [planTables(childOn(node, "left")), planTables(childOn(node, "right"))];
     if (!left || !right || !type) return [];
     const keys = [leftKeys, rightKeys].map((each) => attributesIn(each).map((key) => columnName(key).toLowerCase()));
-    const candidates = script.joins.flatMap((join): Candidate[] => {
+    return script.joins.flatMap((join): Candidate[] => {
       if (join.type !== type && !CAN_BECOME[join.type]?.includes(type)) return [];
       if (!sameTables(tablesOf(join.left), left) || !sameTables(tablesOf(join.right), right)) return [];
       const mayBeView = bySide(
@@ -88,17 +91,35 @@ export function matchQuery(
       );
       const exact = isExact({ join, mayBeView });
       const isNamed = (key: string): boolean => join.keyWords?.some((words) => words.has(key)) ?? true;
-      if (!exact && keys.some((ofSide) => ofSide.length > 0 && !ofSide.some(isNamed))) return [];
+      const isUnnamed = (ofSide: readonly string[]): boolean => ofSide.length > 0 && !ofSide.some(isNamed);
+      if (!exact && keys.some(isUnnamed)) return [];
+      if (keys.every(isUnnamed) && !canRename(join)) return [];
       const score = 4 * keys.flat().filter(isNamed).length + 2 * Number(exact) + Number(join.type === type);
       return [{ join, mayBeView, score }];
     });
-    const best = candidates.reduce((most, { score }) => Math.max(most, score), 0);
-    return candidates.filter(({ score }) => score === best);
   };
 
+  const fits = groupBy(
+    joins.flatMap((node) => candidatesFor(node).map((candidate) => ({ ...candidate, node }))),
+    ({ join }) => join,
+  );
+  return (among) => {
+    const byNode = groupBy(
+      among.flatMap((join) => fits.get(join) ?? []),
+      ({ node }) => node,
+    );
+    return pair(
+      script,
+      [...byNode].sort(([a], [b]) => a.index - b.index),
+    );
+  };
+}
+
+function pair(script: Script, fits: readonly (readonly [PlanNode, Candidate[]])[]): Map<PlanNode, QueryMatch> {
   const lookalikes = new Map<SqlJoin, { candidates: Candidate[]; nodes: PlanNode[] }>();
-  for (const node of joins.length * script.joins.length <= MAX_PAIRS ? joins : []) {
-    const candidates = bestFor(node);
+  for (const [node, all] of fits) {
+    const best = all.reduce((most, { score }) => Math.max(most, score), 0);
+    const candidates = all.filter(({ score }) => score === best);
     if (!candidates[0]) continue;
     const group = lookalikes.get(candidates[0].join) ?? { candidates, nodes: [] };
     lookalikes.set(candidates[0].join, group);

@@ -1,7 +1,8 @@
 import { SIDES } from "../../../../shared/src/joins";
 import type { FileFinding } from "../../advise/file";
-import { MAX_FILE_SIZE } from "../../read/limits";
+import { MAX_FILE_SIZE, MAX_MATCHED_JOINS } from "../../read/limits";
 import { addedHint } from "../../read/plan/change-log";
+import { fileNameOf } from "../../read/source-file";
 import { formatBytes, formatCount } from "../../text/quantities";
 import { code, sentences } from "../../text/quote";
 import { mistakeText } from "../words/mistakes";
@@ -18,6 +19,14 @@ const MEANINGS: ReadonlyMap<string, string> = new Map([
   ],
 ]);
 
+const WHY_UNUSED = {
+  "not-utf8": "it is not UTF-8. Save it as UTF-8.",
+  "no-match":
+    "none of its statements has this plan's tables, keys and filters. Paste the plan's query, alone, above it.",
+  "several-match": "several of its statements fit this plan. Paste the one that ran, alone, above the plan.",
+  "too-many-joins": `it or the plan has more than ${MAX_MATCHED_JOINS} joins, too many to match one with the other.`,
+} as const;
+
 export const FILE: Wording<FileFinding, void> = {
   "no-plan": ({ isBinary }) =>
     isBinary
@@ -32,7 +41,11 @@ export const FILE: Wording<FileFinding, void> = {
       : `This file has more than ${formatCount(most)} ${of}, the most that Joinsight reads.`;
   },
 
-  "source-unused": () => "The `.sql` file beside this one is not used: it is not UTF-8.",
+  "source-unused": ({ why, path }) => {
+    const name = path === undefined ? "the SQL beside this plan" : code(fileNameOf(path));
+    return `No fix edits ${name}: ${WHY_UNUSED[why]}`;
+  },
+
   "bad-annotation": ({ mistake }) => `${mistakeText(mistake)} This line is not used.`,
 
   "logged-hint": (finding) => {

@@ -1,14 +1,12 @@
 // A public interface: add fields, never rename or drop one.
 import { bySide, RULE_HINTS, type Side } from "../../../../shared/src/joins";
 import type { LoggedHintFinding } from "../../advise/file";
-import { dataFrameCall } from "../../read/annotations/proposal-line";
 import { addedHint } from "../../read/plan/change-log";
-import type { Analysis } from "../../report/analysis";
 import { joinAt, type JoinReport, type OperatorReport, type PlanReport, type Reported } from "../../report/model";
 import { diagnosticsOf } from "../diagnostics";
 import { messageOn } from "../findings/messages";
-import { hintFixes } from "../fixes";
 import { assumptionText } from "../words/assumptions";
+import { fixesJsonFor, type FixesJson } from "./json-fixes";
 import type { ExplainedFile, Format, UnreadFile } from "./model";
 
 type JoinJson = { readonly line: number } & Readonly<Record<string, unknown>>;
@@ -29,7 +27,7 @@ function sideJson(join: JoinReport, side: Side, isLive: boolean): object {
   };
 }
 
-function liveFields(analysis: Analysis, join: JoinReport): object {
+function liveFields(fixesJson: FixesJson, join: JoinReport): object {
   const { initial, verdict } = join;
   return {
     buildSide: join.choice.buildSide,
@@ -38,13 +36,11 @@ function liveFields(analysis: Analysis, join: JoinReport): object {
     initial: initial ? { line: initial.at.line, ...initial.choice } : null,
     findings: join.findings.map((finding) => ({ code: finding.code, message: messageOn(join, finding) })),
     whatIf: join.whatIf?.outcomes,
-    fixes: hintFixes(analysis, join).flatMap(({ hint, sqlHint, outcome, sql, title, side }) =>
-      sqlHint ? [{ hint: sqlHint, ...outcome, sql: sql ?? null, title, side, dataFrame: dataFrameCall(hint) }] : [],
-    ),
+    fixes: fixesJson(join),
   };
 }
 
-function joinJson(analysis: Analysis, plan: PlanReport, operator: OperatorReport): JoinJson {
+function joinJson(fixesJson: FixesJson, plan: PlanReport, operator: OperatorReport): JoinJson {
   const join = joinAt(plan, operator);
   const isLive = join?.operator === operator.id;
   return {
@@ -57,7 +53,7 @@ function joinJson(analysis: Analysis, plan: PlanReport, operator: OperatorReport
     ...bySide((side) => (join ? sideJson(join, side, isLive) : OPEN_SIDE)),
     assumptions: join?.assumptions.map(assumptionText) ?? [],
     fixes: [],
-    ...(isLive && liveFields(analysis, join)),
+    ...(isLive && liveFields(fixesJson, join)),
   };
 }
 
@@ -87,8 +83,9 @@ function fileJson(file: ExplainedFile | UnreadFile): object {
   if ("error" in file) return { ...file, joins: [], diagnostics: [] };
   const { path, analysis } = file;
   const { report } = analysis;
+  const fixesJson = fixesJsonFor(file);
   const planned = report.plans.flatMap((plan) =>
-    plan.operators.filter(({ join }) => join).map((operator) => joinJson(analysis, plan, operator)),
+    plan.operators.filter(({ join }) => join).map((operator) => joinJson(fixesJson, plan, operator)),
   );
   const logged = report.loggedJoins.map(({ finding }) => loggedJoinJson(finding));
   return {
@@ -109,5 +106,5 @@ const escapeControls = (json: string): string =>
 
 export const jsonFormat: Format = {
   file: (file) => escapeControls(JSON.stringify(fileJson(file), null, 2)),
-  all: (files) => `{ "files": [${files.join(", ")}] }\n`,
+  frame: { opening: '{ "files": [', separator: ", ", closing: "] }\n" },
 };

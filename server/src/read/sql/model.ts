@@ -15,9 +15,37 @@ export interface HintComment extends Span {
   readonly calls: HintCall[];
 }
 
-export interface Statement extends Span {
+/** In lower case. */
+export interface Vocabulary {
+  readonly words: ReadonlySet<string>;
+  /** The words that may name a column which the statement makes itself. */
+  readonly aliases: ReadonlySet<string>;
+  readonly hasStar: boolean;
+  /** A template or a natural join lets it use names that it does not spell. */
+  readonly isOpen: boolean;
+}
+
+/** A column that a `WHERE` compares with a constant, both in lower case. */
+export interface Comparison {
+  readonly column: string;
+  readonly value: string;
+}
+
+/** One that the script itself defines. */
+export interface View {
+  readonly definition: Statement;
+  /** A plan then scans it by its name. */
+  readonly isCached: boolean;
+}
+
+export interface Statement extends Span, Vocabulary {
   /** It writes or defines something, as `INSERT` does. */
   readonly isCommand: boolean;
+  readonly selects: Select[];
+  readonly joins: SqlJoin[];
+  /** The definitions of the views that it names. */
+  readonly views: Set<Statement>;
+  result: Query | undefined;
 }
 
 export interface Select {
@@ -27,6 +55,7 @@ export interface Select {
   readonly statement: Statement;
   from: From | undefined;
   readonly relations: Relation[];
+  comparisons: readonly Comparison[];
 }
 
 /** The `SELECT`s of a query whose rows make up its result. */
@@ -34,7 +63,7 @@ export interface Query {
   readonly branches: readonly Select[];
 }
 
-/** A table, a CTE or a derived table in a `FROM`. */
+/** A table, a view, a CTE or a derived table in a `FROM`. */
 export interface Relation {
   readonly kind: "relation";
   readonly select: Select;
@@ -44,6 +73,7 @@ export interface Relation {
   readonly alias: DottedName | undefined;
   readonly body: Query | undefined;
   readonly isCte: boolean;
+  readonly view: View | undefined;
 }
 
 export interface SqlJoin {
@@ -52,7 +82,7 @@ export interface SqlJoin {
   readonly type: JoinType | "subquery";
   readonly left: From;
   readonly right: From;
-  /** The words, in lower case, of the clauses that can hold its keys. Undefined for a natural join. */
+  /** The words, in lower case, of the clauses that can hold its keys. Undefined where they are not spelt out. */
   readonly keyWords: readonly ReadonlySet<string>[] | undefined;
 }
 
@@ -63,6 +93,9 @@ export interface Script {
   readonly text: string;
   /** The source file that holds the text. Undefined for a query in the plan file itself. */
   readonly path: string | undefined;
+  readonly statements: readonly Statement[];
+  /** A `FROM` had more joins than are read. */
+  readonly isCut: boolean;
   readonly selects: readonly Select[];
   readonly unions: readonly Query[];
   readonly joins: readonly SqlJoin[];

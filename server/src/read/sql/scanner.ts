@@ -1,9 +1,12 @@
 // A tolerant reading of SQL: it finds each SELECT, its hints and its FROM, and passes over everything else.
 import type { JoinType } from "../../../../shared/src/joins";
 import type { Span } from "../../text/span";
+import { MAX_MATCHED_JOINS } from "../limits";
 import { readHintComment } from "./hint-comments";
-import type { From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement } from "./model";
+import type { From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement, View } from "./model";
 import { isIdentifier, isSymbol, isWord, readDottedName, tokenize, type Token } from "./tokens";
+import { readViewCommand, viewKey } from "./views";
+import { comparisonsIn, hasOpenTemplate, vocabularyOf, wordsIn } from "./vocabulary";
 
 const SET_OPERATORS = ["UNION", "INTERSECT", "EXCEPT", "MINUS"];
 const CLAUSES = [
@@ -21,8 +24,6 @@ const CLAUSES = [
 ];
 const JOIN_WORDS = ["NATURAL", "INNER", "CROSS", "LEFT", "RIGHT", "FULL", "OUTER", "SEMI", "ANTI"];
 const NOT_AN_ALIAS = [...JOIN_WORDS, "JOIN", "ON", "USING", "LATERAL", "PIVOT", "UNPIVOT", "TABLESAMPLE"];
-/** A longer chain is no query that a person wrote, and the walks over it recurse. */
-const MAX_JOINS_IN_FROM = 500;
 
 /** The CTEs in sight, innermost first. */
 interface Ctes {
@@ -42,14 +43,6 @@ function holdsQuery(token: Token | undefined): boolean {
   );
 }
 
-function wordsIn(tokens: readonly Token[], words = new Set<string>()): Set<string> {
-  for (const token of tokens) {
-    if (isIdentifier(token)) words.add(token.value.toLowerCase());
-    else wordsIn(token.items, words);
-  }
-  return words;
-}
-
 function joinTypeOf(words: readonly Token[]): JoinType {
   const has = (word: string): boolean => words.some((token) => token.value === word);
   if (has("SEMI") || has("ANTI")) return has("SEMI") ? "LeftSemi" : "LeftAnti";
@@ -67,14 +60,32 @@ function joinTypeOf(words: readonly Token[]): JoinType {
 export function scanSql(text: string, spans: readonly Span[], path?: string): Script {
   const scanner = new Scanner(text);
   for (const span of spans) scanner.readStatements(tokenize(text, span));
-  return { text, path, selects: scanner.selects, unions: scanner.unions, joins: scanner.joins };
+  const { statements, unions, isCut } = scanner;
+  const [selects, joins] = [statements.flatMap((each) => each.selects), statements.flatMap((each) => each.joins)];
+  return { text, path, statements, isCut, selects, unions, joins };
+}
+
+function statementOf(tokens: readonly Token[]): Statement {
+  return {
+    start: tokens[0]?.start ?? 0,
+    end: tokens.at(-1)?.end ?? 0,
+    isCommand: tokens.some(
+      (token, at) => isWord(token, "INSERT", "CREATE", "REPLACE", "MERGE") && tokens[at + 1]?.kind === "word",
+    ),
+    ...vocabularyOf(tokens),
+    selects: [],
+    joins: [],
+    views: new Set(),
+    result: undefined,
+  };
 }
 
 class Scanner {
-  readonly selects: Select[] = [];
+  readonly statements: Statement[] = [];
   readonly unions: Query[] = [];
-  readonly joins: SqlJoin[] = [];
-  private statement: Statement = { start: 0, end: 0, isCommand: false };
+  isCut = false;
+  private statement = statementOf([]);
+  private readonly views = new Map<string | undefined, View>();
 
   constructor(private readonly text: string) {}
 
@@ -82,16 +93,23 @@ class Scanner {
     for (let from = 0, to = 0; from < tokens.length; from = ++to) {
       while (to < tokens.length && !isSymbol(tokens[to], ";")) to++;
       const own = tokens.slice(from, to);
-      const isCommand = own.some(
-        (token, at) => isWord(token, "INSERT", "CREATE", "REPLACE", "MERGE") && own[at + 1]?.kind === "word",
-      );
-      this.statement = { start: own[0]?.start ?? 0, end: own.at(-1)?.end ?? 0, isCommand };
+      if (own.length === 0) continue;
+      this.statements.push((this.statement = statementOf(own)));
       // A directive belongs to the statement's text, but not to its SQL.
-      this.readQuery(
-        own.filter(({ kind }) => kind !== "directive"),
-        undefined,
-      );
+      const sql = own.filter(({ kind }) => kind !== "directive");
+      this.statement.result = this.readQuery(sql, undefined);
+      this.noteView(sql);
     }
+  }
+
+  private noteView(tokens: readonly Token[]): void {
+    const command = readViewCommand(tokens);
+    if (!command) return;
+    const { verb, name } = command;
+    const earlier = verb === "cache" ? this.views.get(name)?.definition : undefined;
+    const definition = this.statement.result?.branches.length ? this.statement : earlier;
+    if (definition) this.views.set(name, { definition, isCached: verb === "cache" });
+    else this.views.delete(name);
   }
 
   private readQuery(tokens: readonly Token[], outer: Ctes | undefined): Query {
@@ -145,6 +163,8 @@ class Scanner {
     const from = tokens.findIndex((_, at) => isKeyword(at, "FROM") && !isWord(tokens[at - 1], "DISTINCT"));
     const clause = tokens.findIndex((_, at) => from >= 0 && at > from + 1 && isKeyword(at, ...CLAUSES));
     const tail = clause < 0 ? [] : tokens.slice(clause);
+    const afterWhere = tail.findIndex((token, at) => at > 0 && isWord(token, ...CLAUSES));
+    if (isWord(tail[0], "WHERE")) select.comparisons = comparisonsIn(afterWhere < 0 ? tail : tail.slice(0, afterWhere));
     if (from >= 0)
       select.from = this.readFrom(tokens.slice(from + 1, clause < 0 ? undefined : clause), select, ctes, wordsIn(tail));
     this.readSubqueries([...tokens.slice(0, from < 0 ? undefined : from), ...tail], select, ctes);
@@ -152,8 +172,15 @@ class Scanner {
   }
 
   private addSelect(keywordEnd: number | undefined, comments: readonly HintComment[]): Select {
-    const select: Select = { keywordEnd, comments, statement: this.statement, from: undefined, relations: [] };
-    this.selects.push(select);
+    const select: Select = {
+      keywordEnd,
+      comments,
+      statement: this.statement,
+      from: undefined,
+      relations: [],
+      comparisons: [],
+    };
+    this.statement.selects.push(select);
     return select;
   }
 
@@ -170,8 +197,9 @@ class Scanner {
         alias: undefined,
         body: inside,
         isCte: false,
+        view: undefined,
       });
-      this.joins.push({
+      this.statement.joins.push({
         kind: "join",
         type: "subquery",
         left: nameless(undefined),
@@ -197,7 +225,12 @@ class Scanner {
     // A comma binds less tightly than JOIN only under ANSI rules, which are off by default.
     let tree: From | undefined;
     let words: readonly Token[] = [];
-    for (let from = 0, to = 0; from < tokens.length && made.length < MAX_JOINS_IN_FROM; from = ++to) {
+    for (let from = 0, to = 0; from < tokens.length; from = ++to) {
+      // The walks over a chain of joins recurse.
+      if (made.length === MAX_MATCHED_JOINS) {
+        this.isCut = true;
+        break;
+      }
       let inLateralView = false;
       while (to < tokens.length && !isWord(tokens[to], "JOIN") && (inLateralView || !isSymbol(tokens[to], ","))) {
         inLateralView ||= isWord(tokens[to], "VIEW");
@@ -208,7 +241,8 @@ class Scanner {
       const piece = tokens.slice(from, end);
       const on = piece.findIndex((token) => isWord(token, "ON", "USING"));
       const condition = on < 0 ? [] : piece.slice(on);
-      const keyWords = words.some((token) => token.value === "NATURAL") ? undefined : [wordsIn(condition), whereWords];
+      const isOpen = words.some((token) => token.value === "NATURAL") || hasOpenTemplate(condition);
+      const keyWords = isOpen ? undefined : [wordsIn(condition), whereWords];
       tree = join(
         tree,
         this.readRelation(on < 0 ? piece : piece.slice(0, on), select, ctes, whereWords),
@@ -220,7 +254,7 @@ class Scanner {
       this.readSubqueries(condition, select, ctes);
       words = tokens.slice(end, to);
     }
-    for (const found of made) if (!lateral.has(found)) this.joins.push(found);
+    for (const found of made) if (!lateral.has(found)) this.statement.joins.push(found);
     return tree;
   }
 
@@ -233,6 +267,9 @@ class Scanner {
     const first = tokens[0];
     let body = table?.parts.length === 1 ? cteNamed(ctes, table.parts[0] ?? "") : undefined;
     const isCte = body !== undefined;
+    const view = table && !isCte ? this.views.get(viewKey(table.parts)) : undefined;
+    if (view) this.statement.views.add(view.definition);
+    body ??= view?.definition.result;
     if (holdsQuery(first)) body = this.readQuery(first?.items ?? [], ctes);
     else if (first?.kind === "group") {
       // An alias hides the joins in the parentheses from the hints of this SELECT.
@@ -245,7 +282,7 @@ class Scanner {
       table &&
       (table.parts.at(-1) ??
         /(?:ref|source)\(.*['"](\w+)['"]\s*\)/.exec(first?.value.slice(0, 500) ?? "")?.[1]?.toLowerCase());
-    const relation: Relation = { kind: "relation", select, table, tableName, alias, body, isCte };
+    const relation: Relation = { kind: "relation", select, table, tableName, alias, body, isCte, view };
     select.relations.push(relation);
     return relation;
   }

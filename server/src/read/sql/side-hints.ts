@@ -51,7 +51,7 @@ export function selectsUnder(side: From): Select[] {
 }
 
 export interface RisingHint extends WrittenHint {
-  /** It stands in a CTE, which other joins may read too. */
+  /** It stands in a CTE or a view, which other joins may read too. */
   readonly isShared: boolean;
   /** What keeps it from the join, if anything does. */
   readonly barrier: "CTE" | "subquery" | undefined;
@@ -68,12 +68,14 @@ export function hintsOn(join: SqlJoin, side: Side, version: SparkVersion): Risin
     isShared: false,
     barrier: undefined,
   }));
-  let isShared = relation.isCte;
+  let [isInCte, isInView] = [relation.isCte, relation.view !== undefined];
   for (const select of selectsUnder(relation)) {
     const barrier =
-      join.type === "subquery" && version < 304 ? "subquery" : isShared && !inlinesCtes ? "CTE" : undefined;
+      join.type === "subquery" && version < 304 ? "subquery" : isInCte && !inlinesCtes ? "CTE" : undefined;
+    const isShared = isInCte || isInView;
     for (const hint of hintsIn(select, onlyRelationOf(select), true)) hints.push({ ...hint, isShared, barrier });
-    isShared ||= onlyRelationOf(select)?.isCte === true;
+    isInCte ||= onlyRelationOf(select)?.isCte === true;
+    isInView ||= onlyRelationOf(select)?.view !== undefined;
   }
   return hints;
 }

@@ -25,6 +25,9 @@ function statusOf(file: ExplainedFile | UnreadFile, failOn: Severity | undefined
   return diagnosticsOf(report, "brief").some(({ severity }) => failing.includes(severity)) ? FOUND_FAULT : OK;
 }
 
+/** Waits for a slow reader, so that no more than one file's output is held. */
+const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
+
 export async function explainCommand(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
@@ -35,15 +38,19 @@ export async function explainCommand(args: string[]): Promise<number> {
   const failOn = values["fail-on"] === undefined ? undefined : oneOf("--fail-on", values["fail-on"], SEVERITIES);
   if (positionals.length === 0) throw new UsageError("explain needs a file, or - for standard input.");
 
-  const reports: string[] = [];
+  const { opening = "", separator = "\n", closing = "" } = format.frame ?? {};
+  await write(opening);
+  let isFirst = true;
   let status = OK;
   for (const path of positionals) {
     const file = await explainFile(path);
     const problem = problemWith(file);
     if (problem) complain(`${path}: ${problem}`);
-    reports.push(format.file(file));
+    const output = format.file(file);
+    if (output) await write(isFirst ? output : separator + output);
+    isFirst &&= !output;
     status = Math.max(status, statusOf(file, failOn));
   }
-  process.stdout.write(format.all(reports));
+  await write(closing);
   return status;
 }

@@ -29,7 +29,7 @@ export async function explainFile(path: string): Promise<ExplainedFile | UnreadF
   }
   const sources = sourcePathsOf(path).flatMap((source) => {
     const code = readSource(source);
-    return code === undefined ? [] : [{ path: source, text: code }];
+    return code === undefined ? [] : [{ path: source, ...code }];
   });
   return { path, analysis: analyze(text, DEFAULT_OPTIONS, sources) };
 }

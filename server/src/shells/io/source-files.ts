@@ -1,6 +1,6 @@
 // The files of the user's code that a plan may have come from.
 import { readFileSync, statSync } from "node:fs";
-import { MAX_FILE_SIZE } from "../../api";
+import { MAX_FILE_SIZE, type SourceFile } from "../../api";
 
 /** `report.plan` → `report.sql`. Works on a path and on a URI. */
 export function sourcePathsOf(planFile: string): string[] {
@@ -8,11 +8,13 @@ export function sourcePathsOf(planFile: string): string[] {
 }
 
 /** Undefined where there is none that can be read. */
-export function readSource(path: string | URL): string | undefined {
+export function readSource(location: string | URL): Omit<SourceFile, "path"> | undefined {
   try {
-    const file = statSync(path, { throwIfNoEntry: false });
-    return file?.isFile() && file.size <= MAX_FILE_SIZE ? new TextDecoder().decode(readFileSync(path)) : undefined;
-  } catch {
-    return undefined;
+    const file = statSync(location, { throwIfNoEntry: false });
+    if (!file?.isFile() || file.size > MAX_FILE_SIZE) return undefined;
+    return { text: new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(location)) };
+  } catch (error) {
+    const isNotUtf8 = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    return isNotUtf8 ? { text: "", isNotUtf8 } : undefined;
   }
 }

@@ -1,8 +1,10 @@
 import type { InitializeParams } from "vscode-languageserver/node";
 import type { InitializationOptions } from "../../../../shared/src/protocol";
+import type { FixOptions } from "../../../../shared/src/source-edit";
 
 export interface ClientAbilities {
   readonly clientCommands: boolean;
+  readonly fixCommands: boolean;
   readonly versionedEdits: boolean;
   readonly disabledActions: boolean;
   readonly givesConfiguration: boolean;
@@ -19,6 +21,7 @@ export function abilitiesOf({
 }: Pick<InitializeParams, "capabilities" | "initializationOptions">): ClientAbilities {
   return {
     clientCommands: (initializationOptions as InitializationOptions | undefined)?.hasClientCommands === true,
+    fixCommands: (initializationOptions as FixOptions | undefined)?.hasFixCommands === true,
     versionedEdits: workspace?.workspaceEdit?.documentChanges === true,
     disabledActions: textDocument?.codeAction?.disabledSupport === true,
     givesConfiguration: workspace?.configuration === true,

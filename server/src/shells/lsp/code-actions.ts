@@ -1,5 +1,6 @@
 import type { CodeAction, CodeActionParams, WorkspaceEdit } from "vscode-languageserver/node";
 import { CLIENT_COMMANDS } from "../../../../shared/src/protocol";
+import { checksumOf, FIX_COMMANDS, type SourceEdit } from "../../../../shared/src/source-edit";
 import { actionsAt, type Action, type FileEdit } from "../../api";
 import type { ClientAbilities } from "./abilities";
 import { rangeIn, type Snapshot } from "./snapshot";
@@ -23,12 +24,14 @@ function workspaceEdit(snapshot: Snapshot, files: readonly FileEdit[], versioned
 export function toCodeAction(snapshot: Snapshot, action: Action, abilities: ClientAbilities): CodeAction | undefined {
   const base = { title: action.title, kind: "quickfix" };
   switch (action.kind) {
-    case "edit":
-      return {
-        ...base,
-        isPreferred: action.isPreferred,
-        edit: workspaceEdit(snapshot, action.files, abilities.versionedEdits),
-      };
+    case "edit": {
+      const { title, files, isPreferred } = action;
+      const edit = workspaceEdit(snapshot, files, abilities.versionedEdits);
+      const source = snapshot.sources.find(({ document }) => files.some(({ path }) => path === document.uri))?.document;
+      if (!source || !abilities.fixCommands) return { ...base, isPreferred, edit };
+      const argument: SourceEdit = { edit, uri: source.uri, checksum: checksumOf(source.getText()) };
+      return { ...base, isPreferred, command: { title, command: FIX_COMMANDS.editSource, arguments: [argument] } };
+    }
     case "copy":
       return abilities.clientCommands
         ? {
@@ -45,14 +48,26 @@ export function toCodeAction(snapshot: Snapshot, action: Action, abilities: Clie
   }
 }
 
+/** VS Code hides a disabled quick fix, so its reason becomes an entry of its own. */
+const reasonAction = (title: string): CodeAction => ({
+  title,
+  kind: "quickfix",
+  command: { title, command: FIX_COMMANDS.tell, arguments: [title] },
+});
+
 export function codeActions(
   snapshot: Snapshot,
   { range, context }: CodeActionParams,
   abilities: ClientAbilities,
 ): CodeAction[] {
   const diagnostics = context.diagnostics.filter(({ source }) => source === "joinsight");
-  return actionsAt(snapshot.analysis, snapshot.document.offsetAt(range.start)).flatMap((action) => {
-    const made = toCodeAction(snapshot, action, abilities);
-    return made ? [{ ...made, diagnostics }] : [];
+  const actions = actionsAt(snapshot.analysis, snapshot.document.offsetAt(range.start));
+  const told = new Set<string>();
+  const made = actions.flatMap((action) => {
+    if (action.kind !== "unavailable" || !abilities.fixCommands) return toCodeAction(snapshot, action, abilities) ?? [];
+    if (told.has(action.notice)) return [];
+    told.add(action.notice);
+    return reasonAction(action.notice);
   });
+  return made.map((action) => ({ ...action, diagnostics }));
 }

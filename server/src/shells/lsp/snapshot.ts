@@ -10,6 +10,7 @@ export interface VersionedDocument {
   readonly document: TextDocument;
   /** As it was when it was analysed. Null where it was read from disk. */
   readonly version: number | null;
+  readonly isNotUtf8?: boolean;
 }
 
 /** One version of a document, analysed once and handed to every feature. */

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { TextDocuments, type Connection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { analyze, DEFAULT_OPTIONS, type Options } from "../../api";
+import { analyze, DEFAULT_OPTIONS, type Options, type SourceFile } from "../../api";
 import { readSource, sourcePathsOf } from "../io/source-files";
 import { diagnostics, readLinks } from "./diagnostics";
 import type { Snapshot, VersionedDocument } from "./snapshot";
@@ -10,7 +10,17 @@ import type { Snapshot, VersionedDocument } from "./snapshot";
 /** Longer than the gap between two keystrokes of a burst. */
 const QUIET_MS = 120;
 
-const isQueryFile = ({ uri, languageId }: TextDocument): boolean => /\.sql$/i.test(uri) && languageId !== "spark-plan";
+/** The old side of a diff: a copy that cannot be edited, and whose findings would double those of the file. */
+const OLD_VERSION = /^(git|gitlens|git-graph|gitfs|hg|svn|pr|review|vscode-local-history|conflictResolution):/i;
+
+const isQueryFile = ({ uri, languageId }: TextDocument): boolean =>
+  /\.sql([?#]|$)/i.test(uri) && languageId !== "spark-plan";
+
+const asSourceFile = ({ document, isNotUtf8 }: VersionedDocument): SourceFile => ({
+  path: document.uri,
+  text: document.getText(),
+  isNotUtf8,
+});
 
 export class Workspace {
   private readonly documents = new TextDocuments(TextDocument);
@@ -49,7 +59,7 @@ export class Workspace {
 
   documentAt(uri: string): TextDocument | undefined {
     const document = this.documents.get(uri);
-    return document && !isQueryFile(document) ? document : undefined;
+    return document && !isQueryFile(document) && !OLD_VERSION.test(uri) ? document : undefined;
   }
 
   /** Always of the document as it is now. */
@@ -59,7 +69,7 @@ export class Workspace {
     let snapshot = this.snapshots.get(uri);
     if (!snapshot) {
       const sources = this.sourcesOf(uri);
-      const files = sources.map((source) => ({ path: source.document.uri, text: source.document.getText() }));
+      const files = sources.map(asSourceFile);
       const analysis = analyze(document.getText(), this.options ?? DEFAULT_OPTIONS, files);
       this.snapshots.set(uri, (snapshot = { document, version: document.version, analysis, sources }));
       this.connection.tracer.log(`analysed ${uri} at version ${document.version}`);
@@ -76,17 +86,18 @@ export class Workspace {
   /** For a feature that edits the query: not every editor tells us when it changes on disk. */
   rereadQuery(uri: string): void {
     const known = this.snapshots.get(uri);
-    const texts = (sources: readonly VersionedDocument[]): string[] =>
-      sources.map(({ document }) => document.getText());
-    if (known && !isDeepStrictEqual(texts(known.sources), texts(this.sourcesOf(uri)))) this.refresh(uri, QUIET_MS);
+    if (known && !isDeepStrictEqual(known.sources.map(asSourceFile), this.sourcesOf(uri).map(asSourceFile)))
+      this.refresh(uri, QUIET_MS);
   }
 
   private sourcesOf(planUri: string): VersionedDocument[] {
     return sourcePathsOf(planUri).flatMap((uri): VersionedDocument[] => {
       const open = this.documents.get(uri);
-      if (open) return [{ document: open, version: open.version }];
-      const text = uri.startsWith("file:") ? readSource(new URL(uri)) : undefined;
-      return text === undefined ? [] : [{ document: TextDocument.create(uri, "sql", 0, text), version: null }];
+      // An editor shows U+FFFD for bytes that it could not decode, and would save that in their place.
+      if (open) return [{ document: open, version: open.version, isNotUtf8: open.getText().includes("\uFFFD") }];
+      const file = uri.startsWith("file:") ? readSource(new URL(uri)) : undefined;
+      if (!file) return [];
+      return [{ document: TextDocument.create(uri, "sql", 0, file.text), version: null, isNotUtf8: file.isNotUtf8 }];
     });
   }
 

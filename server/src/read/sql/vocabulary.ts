@@ -1,0 +1,74 @@
+// The names and values that a piece of SQL mentions, by which a plan can be told to come from it.
+import type { Comparison, Vocabulary } from "./model";
+import { isIdentifier, isSymbol, isWord, type Token } from "./tokens";
+
+export function wordsIn(tokens: readonly Token[], words = new Set<string>()): Set<string> {
+  for (const token of tokens) {
+    if (isIdentifier(token)) words.add(token.value.toLowerCase());
+    else wordsIn(token.items, words);
+  }
+  return words;
+}
+
+type Test = (token: Token, before: Token | undefined, after: Token | undefined) => boolean;
+
+function tokensWhere(tokens: readonly Token[], test: Test, found: Token[] = []): Token[] {
+  tokens.forEach((token, at) => {
+    if (test(token, tokens[at - 1], tokens[at + 1])) found.push(token);
+    tokensWhere(token.items, test, found);
+  });
+  return found;
+}
+
+/** A dbt `ref` or `source` stands for a table, and `config` for nothing. Any other template may stand for anything. */
+const isOpenTemplate: Test = ({ kind, value }, _, after) =>
+  kind === "template" && !isSymbol(after, ".") && !/^\{\{-?\s*(ref|source|config)\(/.test(value);
+
+export const hasOpenTemplate = (tokens: readonly Token[]): boolean => tokensWhere(tokens, isOpenTemplate).length > 0;
+
+const isStar: Test = (token, before) =>
+  isSymbol(token, "*") &&
+  (isWord(before, "SELECT", "DISTINCT", "ALL") ||
+    before?.kind === "hint" ||
+    isSymbol(before, ",") ||
+    isSymbol(before, "."));
+
+const isAlias: Test = (token, before, after) =>
+  isIdentifier(token) &&
+  before !== undefined &&
+  (isWord(before, "AS") ||
+    (!["symbol", "hint"].includes(before.kind) &&
+      !isWord(before, "SELECT", "DISTINCT", "BY") &&
+      (isSymbol(after, ",") || isWord(after, "FROM"))));
+
+/** The `(a, b)` of `t (a, b) AS (…)` or `AS t (a, b)`. A call with plain arguments looks the same. */
+const isColumnList: Test = ({ kind, items }, before) =>
+  kind === "group" && isIdentifier(before) && items.every((item) => isIdentifier(item) || isSymbol(item, ","));
+
+export function vocabularyOf(tokens: readonly Token[]): Vocabulary {
+  const words = wordsIn(tokens);
+  return {
+    words,
+    aliases: wordsIn([...tokensWhere(tokens, isAlias), ...tokensWhere(tokens, isColumnList)]),
+    hasStar: tokensWhere(tokens, isStar).length > 0,
+    isOpen: words.has("natural") || hasOpenTemplate(tokens) || tokens.some(({ kind }) => kind === "directive"),
+  };
+}
+
+const isNumber = (token: Token | undefined): boolean => token?.kind === "word" && /^\d+$/.test(token.value);
+const isOperator = (token: Token | undefined): boolean => token?.kind === "symbol" && "<>=!".includes(token.value);
+
+/** Each `column < 20`, `column = 'x'` or `column IN ('x', …)` of a clause. None beside an `OR`, which may fold away. */
+export function comparisonsIn(tokens: readonly Token[]): Comparison[] {
+  if (tokens.some((token) => isWord(token, "OR"))) return [];
+  return tokens.flatMap((token, index): Comparison[] => {
+    let at = index + 1;
+    while (at < index + 4 && (isOperator(tokens[at]) || isWord(tokens[at], "IN", "LIKE", "BETWEEN", "DATE"))) at++;
+    const value = tokens[at]?.kind === "group" ? tokens[at]?.items[0] : tokens[at];
+    const isColumn = isIdentifier(token) && !isNumber(token) && !isWord(token, "NOT", "END", "AND", "WHERE", "NULL");
+    if (!isColumn || at === index + 1 || isWord(tokens[index + 1], "DATE")) return [];
+    if (!value || !(isNumber(value) || value.kind === "string")) return [];
+    const text = value.kind === "string" ? value.value.slice(1, -1) : value.value;
+    return [{ column: token.value.toLowerCase(), value: text.toLowerCase() }];
+  });
+}
