@@ -1,7 +1,7 @@
 // What each kind of annotation is for, as completion and the hover tell it.
 import type { SettingSpec } from "../../../shared/src/settings";
-import { code, sentences } from "../text/quote";
 import type { Annotation } from "../read/annotations/syntax";
+import { code, sentences } from "../text/quote";
 
 interface Form {
   readonly opening: string;
@@ -24,6 +24,11 @@ export const FORMS: Readonly<Record<Exclude<Annotation["kind"], "mistake">, Form
   stage: {
     opening: "-- stage",
     about: "What plan text does not print about a shuffle stage. The capture snippet writes these lines.",
+  },
+  join: {
+    opening: "-- join",
+    about:
+      "What the run measured on a join, from its event log or a capture. The numbers are those of its first columns.",
   },
   failure: {
     opening: "-- query failed:",

@@ -71,7 +71,7 @@ function run(source: string, options: Options, sources: readonly SourceFile[]): 
   const lines = new LineIndex(source);
   const placing = new Placing(cleaned, lines, options.disabledFindings);
   const findings = [
-    ...[...problems, ...plans.flatMap(({ stages }) => stages.problems)].map(badAnnotation),
+    ...[...problems, ...plans.flatMap((plan) => plan.problems)].map(badAnnotation),
     ...scripts.flatMap((script) => script.findings),
   ];
   const report: Report = {

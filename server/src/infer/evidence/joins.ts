@@ -9,24 +9,26 @@ import {
   type KeyKind,
   type UserHint,
 } from "../../../../shared/src/joins";
-import type { PlanAnnotations } from "../../read/annotations/ownership";
-import type { Options } from "../options";
+import type { JoinFields } from "../../read/annotations/join-line";
+import type { PlanAnnotations, Problem } from "../../read/annotations/ownership";
+import { hasEquality } from "../../read/plan/conditions";
 import { argumentsOf, detailOf, operatorIdOf } from "../../read/plan/details";
 import type { JoinArguments } from "../../read/plan/join-arguments";
 import { onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
 import { isExchange } from "../../read/plan/operators";
 import type { Statistics } from "../../read/plan/statistics";
 import type { Script } from "../../read/sql/model";
+import type { Options } from "../options";
+import { pairCounterparts } from "./counterparts";
 import { environmentOf, type Environment } from "./environment";
 import { childOn, readInput, type Input } from "./inputs";
 import { Intents, type Intent } from "./intent";
+import { matchMeasurements } from "./measured";
 import { phasesIn, type Phase } from "./phase";
 import { readProposals } from "./proposals";
 import { hiddenByRepartition, type Hidden } from "./repartitions";
 import { Stages } from "./stages";
 import { Subtrees, type Sources } from "./subtrees";
-import { pairCounterparts } from "./counterparts";
-import { hasEquality } from "../../read/plan/conditions";
 
 export interface SideEvidence extends Input {
   readonly userHint: UserHint | undefined;
@@ -49,6 +51,8 @@ export interface JoinEvidence extends BySide<SideEvidence> {
   readonly choice: Choice;
   readonly phase: Phase;
   readonly initial: { readonly node: PlanNode; readonly choice: Choice } | undefined;
+  /** From its `join` line. */
+  readonly measured: Readonly<JoinFields>;
   readonly intent: Intent;
   readonly environment: Environment;
   /** The nearest operator above that uses this join's partitioning without a shuffle between them. */
@@ -67,6 +71,8 @@ export interface PlanEvidence {
   readonly joins: readonly JoinEvidence[];
   /** Joins of an Initial Plan that the Final or Current Plan lacks. */
   readonly unpaired: readonly PlanNode[];
+  /** `stage` and `join` lines that are wrong, and were not used. */
+  readonly problems: readonly Problem[];
 }
 
 /** Spark hashes a collated column through `collationkey`, but not an expression over one. */
@@ -114,6 +120,7 @@ export function gatherEvidence(
   const counterparts = pairCounterparts(physical, subtrees);
   const proposals = readProposals(annotations, live);
   const intents = new Intents(plan, live, subtrees, script, proposals);
+  const measurements = matchMeasurements(annotations.joins, live, subtrees);
   const phaseOf = phasesIn(plan, environment);
 
   const joins = live.map((node): JoinEvidence => {
@@ -152,11 +159,13 @@ export function gatherEvidence(
         node: counterpart,
         choice: { strategy: counterpart.operator.strategy, buildSide: subtrees.argumentsOf(counterpart).buildSide },
       },
+      measured: measurements.byJoin.get(node) ?? {},
       intent,
       environment,
       reliedOnBy: reliantAbove(node),
       isAmongJoins: live.length > 1,
     };
   });
-  return { plan, annotations, environment, script, stages, subtrees, joins, unpaired: counterparts.unpaired };
+  const problems = [...stages.problems, ...measurements.problems];
+  return { plan, annotations, environment, script, stages, subtrees, joins, unpaired: counterparts.unpaired, problems };
 }

@@ -1,11 +1,12 @@
 import { settingNamed, SETTINGS, type SettingName } from "../../../../shared/src/settings";
-import type { Analysis } from "../../report/analysis";
-import { aboutSetting, FORMS } from "../annotation-forms";
+import { JOIN_FIELDS } from "../../read/annotations/join-line";
 import { STAGE_FIELDS } from "../../read/annotations/stage-line";
 import { readAnnotation } from "../../read/annotations/syntax";
+import type { Analysis } from "../../report/analysis";
 import { lineEndAt, lineStartAt } from "../../text/lines";
 import { code } from "../../text/quote";
 import { contains, lastAtOrBefore } from "../../text/span";
+import { aboutSetting, FORMS } from "../annotation-forms";
 import type { Explanation } from "./model";
 
 const LONGEST_KEY = 80;
@@ -37,8 +38,8 @@ export function explainAnnotation(analysis: Analysis, offset: number): Explanati
   }
   const { opening, about } = FORMS[annotation.kind];
   if ("name" in annotation) return explainSetting(annotation.name, [about]);
-  const used =
-    annotation.kind === "stage" ? Object.entries(STAGE_FIELDS).filter(([name]) => name in annotation.fields) : [];
+  const specs = annotation.kind === "join" ? JOIN_FIELDS : STAGE_FIELDS;
+  const used = "fields" in annotation ? Object.entries(specs).filter(([name]) => name in annotation.fields) : [];
   return {
     heading: code(opening),
     paragraphs: [about],

@@ -1,6 +1,5 @@
 import { RULE_PACKAGE, SETTINGS } from "../../../../shared/src/settings";
 import type { Mistake } from "../../read/annotations/mistakes";
-import { STAGE_FIELDS } from "../../read/annotations/stage-line";
 import { formatCount } from "../../text/quantities";
 import { code, listed } from "../../text/quote";
 
@@ -25,7 +24,9 @@ export function mistakeText(mistake: Mistake): string {
     case "stage-form":
       return "Write `-- stage 1 [plan_id=139]: field=value`; the `plan_id` is optional.";
     case "unknown-field":
-      return `${code(mistake.text)} is not a stage field. There are ${listed(Object.keys(STAGE_FIELDS).map(code))}.`;
+      return `${code(mistake.text)} is not a field of this line. There are ${listed(mistake.known.map(code))}.`;
+    case "unknown-join":
+      return `This plan has no single join that is ${code(mistake.text)}.`;
     case "field-value":
       return `${code(mistake.text)} is not a value for ${code(mistake.field)}. An example: ${code(mistake.example)}.`;
     case "not-a-field":

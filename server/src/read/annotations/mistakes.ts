@@ -5,7 +5,9 @@ export type Mistake = { readonly kind: "mistake" } & Readonly<
   | { problem: "setting-value" | "misspelt-setting" | "not-a-literal"; name: SettingName; text: string }
   | { problem: "rule-name"; text: string; meant: string }
   | { problem: "field-value"; field: string; text: string; example: string }
-  | { problem: "unknown-setting" | "unknown-field" | "not-a-field" | "not-a-version"; text: string }
+  | { problem: "unknown-field"; text: string; known: readonly string[] }
+  | { problem: "unknown-join"; text: string }
+  | { problem: "unknown-setting" | "not-a-field" | "not-a-version"; text: string }
   | { problem: "what-if-form" | "stage-form" }
   | { problem: "unknown-stage"; stage: number; planId: number | undefined }
   | { problem: "too-few-rows"; rows: number; filled: number }

@@ -1,15 +1,16 @@
 // Which plan each annotation belongs to.
 import type { SettingName } from "../../../../shared/src/settings";
 import type { SparkVersion } from "../../../../shared/src/version";
+import { lastAtOrBefore, type Span } from "../../text/span";
 import { checkCount, MAX_ANNOTATIONS } from "../limits";
 import type { ParsedText, Plan } from "../plan/model";
-import { lastAtOrBefore, type Span } from "../../text/span";
+import type { Assignment } from "./assignments";
+import type { JoinLine } from "./join-line";
 import type { Mistake } from "./mistakes";
 import type { ProposalLine } from "./proposal-line";
+import { settingsInCode } from "./settings-in-code";
 import type { StageLine } from "./stage-line";
 import { readAnnotation, type Annotation } from "./syntax";
-import type { Assignment } from "./assignments";
-import { settingsInCode } from "./settings-in-code";
 
 export type Located<T> = T & { readonly span: Span };
 
@@ -21,6 +22,7 @@ export interface PlanAnnotations {
   whatIf: Located<Assignment>[];
   failure: Located<{ readonly message: string }> | undefined;
   readonly stages: Located<StageLine>[];
+  readonly joins: Located<JoinLine>[];
   readonly proposals: Located<ProposalLine>[];
 }
 
@@ -53,6 +55,7 @@ export function assignAnnotations(text: string, parsed: ParsedText): { owned: Pl
     whatIf: [],
     failure: undefined,
     stages: [],
+    joins: [],
     proposals: [],
   }));
   const problems: Problem[] = [];
@@ -67,6 +70,7 @@ export function assignAnnotations(text: string, parsed: ParsedText): { owned: Pl
     else if (annotation.kind === "set") owner.settings[annotation.name] = { ...annotation, span };
     else if (annotation.kind === "failure") owner.failure = { message: annotation.message, span };
     else if (annotation.kind === "stage") owner.stages.push({ ...annotation, span });
+    else if (annotation.kind === "join") owner.joins.push({ ...annotation, span });
     else if (annotation.kind === "proposed") owner.proposals.push({ ...annotation, span });
     else owner.whatIf = [...owner.whatIf.filter(({ name }) => name !== annotation.name), { ...annotation, span }];
   }

@@ -1,6 +1,5 @@
-import { parseSizeSetting } from "../../../../shared/src/setting-values";
-import { exactly, roundedBounds, type Bounds } from "../plan/statistics";
-import { unitSize } from "../../text/quantities";
+import { type Bounds } from "../plan/statistics";
+import { rangeOf, readCount, readFields, readSize, type FieldSpecs } from "./fields";
 import type { Mistake } from "./mistakes";
 
 /** `count` partitions in a row that have the same size. Never expanded: a line may claim billions. */
@@ -24,29 +23,6 @@ export interface StageLine {
   readonly fields: StageFields;
 }
 
-function readCount(text: string): Bounds | undefined {
-  if (/^\d{1,18}$/.test(text)) return exactly(Number(text));
-  return /^\d\.\d+E\+\d{1,2}$/.test(text) ? roundedBounds(text, 1) : undefined;
-}
-
-/** A size with decimals was rounded by whoever printed it. */
-function readSize(text: string): Bounds | undefined {
-  const [, digits = "", unitName = ""] = /^(\d{1,18}(?:\.\d{1,9})?) ?(\w*B)$/.exec(text) ?? [];
-  const unit = unitSize(unitName);
-  if (unit) return digits.includes(".") ? roundedBounds(digits, unit) : exactly(Number(digits) * unit);
-  const bytes = text.length < 20 ? parseSizeSetting(text) : undefined;
-  return bytes === undefined || bytes < 0 ? undefined : exactly(bytes);
-}
-
-/** Also reads `low..high`. */
-const rangeOf =
-  (read: (text: string) => Bounds | undefined) =>
-  (text: string): Bounds | undefined => {
-    const ends = text.split("..", 3).map(read);
-    const [low, high] = [ends[0], ends.at(-1)];
-    return low && high && ends.length <= 2 && low.min <= high.max ? { min: low.min, max: high.max } : undefined;
-  };
-
 function readRuns(text: string): PartitionRun[] | undefined {
   if (!text.startsWith("[") || !text.endsWith("]")) return undefined;
   const runs: PartitionRun[] = [];
@@ -58,13 +34,7 @@ function readRuns(text: string): PartitionRun[] | undefined {
   return runs;
 }
 
-interface FieldSpec<T> {
-  readonly read: (text: string) => T | undefined;
-  readonly example: string;
-  readonly about: string;
-}
-
-export const STAGE_FIELDS: { readonly [Name in keyof StageFields]-?: FieldSpec<StageFields[Name]> } = {
+export const STAGE_FIELDS: FieldSpecs<StageFields> = {
   sizeInBytes: {
     read: rangeOf(readSize),
     example: "1120",
@@ -90,7 +60,6 @@ export const STAGE_FIELDS: { readonly [Name in keyof StageFields]-?: FieldSpec<S
 };
 
 const OPENING = /^(\d{1,9})\s*(?:\[plan_id=(\d{1,15})\])?\s*(:|$)/;
-const FIELD = /[\s,]*(\w+)\s?=\s?(\[[^\]]*\]|[^\s,]+(?: [KMGTPE]?i?B\b)?)/gy;
 
 /** Reads what follows `-- stage`. Undefined means that the line is prose. */
 export function readStageLine(text: string): ({ readonly kind: "stage" } & StageLine) | Mistake | undefined {
@@ -98,17 +67,7 @@ export function readStageLine(text: string): ({ readonly kind: "stage" } & Stage
   if (!opening) return /^\d\S*( \S+)? \w+=/.test(text) ? { kind: "mistake", problem: "stage-form" } : undefined;
   const body = text.slice(opening[0].length);
   if (body && !body.includes("=")) return undefined;
-  const fields: Record<string, unknown> = {};
-  let end = 0;
-  for (const { 0: whole, 1: field = "", 2: value = "" } of body.matchAll(FIELD)) {
-    if (!Object.hasOwn(STAGE_FIELDS, field)) return { kind: "mistake", problem: "unknown-field", text: field };
-    const { read, example } = STAGE_FIELDS[field as keyof StageFields];
-    fields[field] = read(value);
-    if (fields[field] === undefined) return { kind: "mistake", problem: "field-value", field, text: value, example };
-    end += whole.length;
-  }
-  const rest = body.slice(end).trim();
-  if (rest && !rest.startsWith("--")) return { kind: "mistake", problem: "not-a-field", text: rest };
+  const read = readFields(body, STAGE_FIELDS);
   const planId = opening[2] === undefined ? undefined : Number(opening[2]);
-  return { kind: "stage", stage: Number(opening[1]), planId, fields };
+  return "fields" in read ? { kind: "stage", stage: Number(opening[1]), planId, fields: read.fields } : read;
 }

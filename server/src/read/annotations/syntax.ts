@@ -1,8 +1,9 @@
 // The lines that a user adds to a `.plan` file. Users keep these files: every form here must keep working.
 import { parseVersion, type SparkVersion } from "../../../../shared/src/version";
 import { type Assignment, readAssignment } from "./assignments";
+import { type JoinLine, readJoinLine } from "./join-line";
 import type { Mistake } from "./mistakes";
-import { readProposalLine, type ProposalLine } from "./proposal-line";
+import { type ProposalLine, readProposalLine } from "./proposal-line";
 import { readStageLine, type StageLine } from "./stage-line";
 
 export type Annotation =
@@ -10,6 +11,7 @@ export type Annotation =
   | { readonly kind: "version"; readonly version: SparkVersion; readonly vendor: string | undefined }
   | ({ readonly kind: "set" | "what-if" } & Assignment)
   | ({ readonly kind: "stage" } & StageLine)
+  | ({ readonly kind: "join" } & JoinLine)
   | ({ readonly kind: "proposed" } & ProposalLine)
   | Mistake;
 
@@ -35,7 +37,7 @@ function readSetting(kind: "set" | "what-if", statement: string): Annotation | u
 /** Undefined for an ordinary comment. */
 export function readAnnotation(line: string): Annotation | undefined {
   const [opening = "", word = ""] =
-    /^(?:--\s*)?(spark|set|what[ -]?if:?|stage|proposed:|query failed:)\s+/i.exec(line) ?? [];
+    /^(?:--\s*)?(spark|set|what[ -]?if:?|stage|join|proposed:|query failed:)\s+/i.exec(line) ?? [];
   const rest = line.slice(opening.length).trimEnd();
   switch (word.toLowerCase().replace(/^what.*/, "what if")) {
     case "spark": {
@@ -55,6 +57,8 @@ export function readAnnotation(line: string): Annotation | undefined {
       return { kind: "failure", message: rest };
     case "stage":
       return readStageLine(rest);
+    case "join":
+      return readJoinLine(rest);
     case "proposed:": {
       const proposal = readProposalLine(rest);
       return proposal && { kind: "proposed", ...proposal };

@@ -1,0 +1,90 @@
+// `-- join` lines: what a run measured on one join. A field that is left out is unknown.
+
+import type { Bounds } from "../plan/statistics";
+import { type FieldSpec, type FieldSpecs, rangeOf, readCount, readFields } from "./fields";
+import type { Mistake } from "./mistakes";
+
+export interface JoinFields {
+  rowsOut?: number;
+  leftRows?: number;
+  rightRows?: number;
+  rowsAfterFilter?: number;
+  sparkStage?: number;
+  taskMs?: number;
+  queryTaskMs?: number;
+  tasks?: number;
+  maxTaskMs?: number;
+  medianTaskMs?: number;
+  leftMaxTaskRows?: number;
+  leftMedianTaskRows?: number;
+  rightMaxTaskRows?: number;
+  rightMedianTaskRows?: number;
+  heavyPartition?: Bounds;
+  spillBytes?: number;
+  broadcastBytes?: number;
+  broadcastMs?: number;
+  leftFileBytes?: number;
+  rightFileBytes?: number;
+}
+
+export interface JoinLine {
+  /** See `joinLabel`. */
+  readonly label: string;
+  readonly fields: JoinFields;
+}
+
+const whole = (example: string, about: string): FieldSpec<number> => ({
+  read: (text) => (/^\d{1,19}$/.test(text) ? Number(text) : undefined),
+  example,
+  about,
+});
+
+export const JOIN_FIELDS: FieldSpecs<JoinFields> = {
+  rowsOut: whole("2400000", "The rows that the join returned."),
+  leftRows: whole("200000", "The rows that its left side gave it."),
+  rightRows: whole("240000", "The rows that its right side gave it."),
+  rowsAfterFilter: whole("1200", "The rows left by the next filter above it, before any other join or aggregate."),
+  sparkStage: whole("7", "The stage that it ran in, as the Spark UI numbers them."),
+  taskMs: whole("8120", "The run time of all that stage's tasks."),
+  queryTaskMs: whole("13300", "The run time of all the query's tasks."),
+  tasks: whole("24", "How many tasks that stage had."),
+  maxTaskMs: whole("3900", "The run time of its slowest task."),
+  medianTaskMs: whole("180", "The run time of its median task."),
+  leftMaxTaskRows: whole("160000", "The most rows that one task read from the left side's shuffle."),
+  leftMedianTaskRows: whole("1660", "The median among the other tasks that read any. 0 if none did."),
+  rightMaxTaskRows: whole("900", "The most rows that one task read from the right side's shuffle."),
+  rightMedianTaskRows: whole("830", "The median among the other tasks that read any. 0 if none did."),
+  heavyPartition: {
+    read: rangeOf(readCount),
+    example: "40..43",
+    about: "The shuffle partitions that the task with the most rows may have read.",
+  },
+  spillBytes: whole("0", "What that stage spilled to disk."),
+  broadcastBytes: whole("1048576", "The size of the broadcast, as it is held in memory."),
+  broadcastMs: whole("420", "The time taken to collect, build and send the broadcast."),
+  leftFileBytes: whole("5300000", "The size of the files that the left side read."),
+  rightFileBytes: whole("880000", "The size of the files that the right side read."),
+};
+
+/** A join's keys come first, and they tell it from nearly every other. */
+const COLUMNS_IN_LABEL = 2;
+const CHARS_SEARCHED = 2000;
+
+/**
+ * Such as `SortMergeJoin #12 #30`: the operator, and the numbers of the first columns in its keys or condition.
+ * Lines with the same label stand in the order in which their joins are printed.
+ */
+export function joinLabel(operator: string, keysAndCondition: string): string {
+  const columns = keysAndCondition.slice(0, CHARS_SEARCHED).match(/(?<!ExistenceJoin\(exists|=)#\d+/g) ?? [];
+  return [/^\w*/.exec(operator)?.[0], ...columns.slice(0, COLUMNS_IN_LABEL)].join(" ");
+}
+
+const OPENING = /^([A-Z]\w{0,60}(?:Join|Product)\w{0,30}(?: #\d{1,15}){0,2}):(?=\s*(?:\w+=|$))/;
+
+/** Reads what follows `-- join`. Undefined means that the line is prose. */
+export function readJoinLine(text: string): ({ readonly kind: "join" } & JoinLine) | Mistake | undefined {
+  const [opening, label] = OPENING.exec(text) ?? [];
+  if (!opening || !label) return undefined;
+  const read = readFields(text.slice(opening.length), JOIN_FIELDS);
+  return "fields" in read ? { kind: "join", label, fields: read.fields } : read;
+}
