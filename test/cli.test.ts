@@ -11,7 +11,7 @@ test("text is the default", () => {
   const { status, stdout } = cli(["explain", EXAMPLE]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/no-broadcast-hash.plan:\d+: Sort-merge join · inner · customer_id \[demoted-broadcast/);
-  expect(stdout).toContain("NO_BROADCAST_HASH (certain)");
+  expect(stdout).toContain("NO_BROADCAST_HASH (certain with default settings)");
 });
 
 test("the JSON has the documented fields", () => {

@@ -45,7 +45,7 @@ test("the hover is the same on the tree line and in the details", async () => {
   const hover = await server.hover(URI, JOIN);
   expect(hover).toMatch(/^\*\*Sort-merge join\*\* · inner · `customer_id`/);
   expect(hover).toContain("20 rows fill at most 10% of its 200 partitions");
-  expect(hover).toContain("**NO_BROADCAST_HASH** (certain)");
+  expect(hover).toContain("**NO_BROADCAST_HASH** (certain with default settings)");
   expect(hover).toContain("`/*+ BROADCAST(c) */`");
   expect(hover).toContain("Assumes default settings");
   expect(await server.hover(URI, positionOf(PLAN, "Left keys"))).toBe(hover);

@@ -28,7 +28,7 @@ test("a Spark 3.5.3 plan shows its diagnostic, hover and quick fix", async () =>
   await runCommand(page, "View: Close Primary Side Bar");
   const hover = await hoverAtCursor(page, "Sort-merge join");
   await screenshot(page, "hover-on-name");
-  expect(await hover.innerText()).toMatch(/NO_BROADCAST_HASH \(certain\)[^]*BROADCAST\(c\)/);
+  expect(await hover.innerText()).toMatch(/NO_BROADCAST_HASH \(certain with default settings\)[^]*BROADCAST\(c\)/);
 
   // Off the name there is no diagnostic above the hover, so more of it shows.
   await page.keyboard.press("Escape");
