@@ -3,23 +3,32 @@ import { ProgressLocation, window, type Uri } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { LogListing, ReadLogParams } from "../../shared/src/protocol";
 import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../shared/src/requests";
-import { formatDuration, inert } from "../../shared/src/wording";
+import { inert, queryDetails, queryOutcome } from "../../shared/src/wording";
 import { openPlan } from "./open-plan";
+
+type Progress = ReadLogParams & { readonly percent: number };
+
+const progressListeners = new Set<(progress: Progress) => void>();
+const tellProgress = (progress: Progress): void => progressListeners.forEach((listener) => listener(progress));
 
 async function askForLog(): Promise<string | undefined> {
   const picked = await window.showOpenDialog({ title: "Open Spark Event Log", openLabel: "Open Log" });
   return picked?.[0]?.fsPath;
 }
 
-function read(client: LanguageClient, params: ReadLogParams): Thenable<LogListing | undefined> {
+function read(client: LanguageClient, params: ReadLogParams): Thenable<(LogListing & { id: number }) | undefined> {
   return window.withProgress(
     { location: ProgressLocation.Notification, title: "Reading the event log", cancellable: true },
     async (progress, token) => {
       let shown = 0;
-      const listener = client.onNotification(LOG_PROGRESS, ({ percent }) => {
+      const listener = ({ path, percent }: Progress): void => {
+        if (path !== params.path || percent <= shown) return;
         progress.report({ increment: percent - shown });
         shown = percent;
-      });
+      };
+      progressListeners.add(listener);
+      // The client keeps one handler for each notification, so every import installs the same.
+      client.onNotification(LOG_PROGRESS, tellProgress);
       try {
         return await client.sendRequest(READ_LOG, params, token);
       } catch (error) {
@@ -27,7 +36,7 @@ function read(client: LanguageClient, params: ReadLogParams): Thenable<LogListin
           void window.showErrorMessage(inert(`${basename(params.path)}: ${(error as Error).message}`));
         return undefined;
       } finally {
-        listener.dispose();
+        progressListeners.delete(listener);
       }
     },
   );
@@ -39,17 +48,18 @@ export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<v
   if (!listing) return;
   if (listing.notices.length > 0) void window.showWarningMessage(inert(listing.notices.join(" ")));
   if (listing.queries.length === 0) return void window.showInformationMessage("No query in this log has a join.");
-  const items = listing.queries.map(({ id, description, durationMs, findings }, index) => ({
-    label: inert(`${id}: ${description}`),
-    description: formatDuration(durationMs),
-    detail: inert(findings),
+  const items = listing.queries.map((query, index) => ({
+    label: (query.failure === undefined ? "" : "$(error) ") + inert(`${query.id}: ${query.description}`),
+    description: inert(queryOutcome(query)),
+    detail: inert(queryDetails(query).join(" · ")),
     index,
   }));
   const picked = await window.showQuickPick(items, {
     title: "Queries with joins, slowest first",
+    matchOnDescription: true,
     matchOnDetail: true,
     ignoreFocusOut: true,
   });
-  const text = await client.sendRequest(LOGGED_PLAN, { index: picked?.index ?? -1 });
+  const text = await client.sendRequest(LOGGED_PLAN, { listing: listing.id, index: picked?.index ?? -1 });
   if (text) await openPlan(text);
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { COUNT, FLAG, NUMBER, SIZE } from "../../shared/src/setting-values";
 import { SETTINGS } from "../../shared/src/settings";
-import { EVENT_LOG, toLines } from "../../test/support/event-log";
+import { EVENT_LOG, TASK_EVENT, toLines } from "../../test/support/event-log";
 import { savedQuery } from "../src/present/log-saving";
 import { assignAnnotations } from "../src/read/annotations/ownership";
 import { STAGE_FIELDS } from "../src/read/annotations/stage-line";
@@ -134,7 +134,7 @@ function* misshapen(value, replacement) {
 
 test.each([[null], [7], ["x"], [[null]], [{ toString: 1 }]])("%j in any field stops no import", async (wrong) => {
   const jobStart = { Event: "SparkListenerJobStart", Properties: { "spark.sql.execution.id": "1" } };
-  const firstQuery = EVENTS.filter(({ Event }) => !Event.endsWith("TaskEnd")).slice(0, 8);
+  const firstQuery = EVENTS.filter((event) => event["Stage ID"] !== TASK_EVENT["Stage ID"]).slice(0, 12);
   for (const events of misshapen([...firstQuery, jobStart], wrong)) {
     if (!events.every((event) => event?.Event)) continue;
     const { queries, notices } = await runOf(toLines(events));

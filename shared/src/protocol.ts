@@ -29,6 +29,18 @@ export interface LoggedQuery {
   /** Null for a query that had not finished. */
   readonly durationMs: number | null;
   readonly findings: string;
+  /** Its name and id, where the listing has several. */
+  readonly application?: string;
+  /** Spark's message, for a query that failed. */
+  readonly failure?: string;
+  /** What is wrong with the plan's text in the log. */
+  readonly notice?: string;
+}
+
+export interface LoggedPlanParams {
+  /** The `id` that came with the listing. By default, the last. */
+  readonly listing?: number;
+  readonly index: number;
 }
 
 export interface LogListing {

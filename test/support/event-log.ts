@@ -24,17 +24,31 @@ const side = (stage, planId, first) => ({
     },
   ],
 });
-const stageCompleted = (first, time, ...values) => ({
-  Event: "SparkListenerStageCompleted",
-  "Stage Info": {
-    "Completion Time": time,
-    Accumulables: ["data size", "shuffle records written", "shuffle bytes written"].map((Name, index) => ({
-      ID: first + index,
-      Name,
-      Value: String(values[index]),
-    })),
+const accumulables = (first, field, values) =>
+  ["data size", "shuffle records written", "shuffle bytes written"].map((Name, index) => ({
+    ID: first + index,
+    Name,
+    [field]: String(values[index]),
+  }));
+
+/** A stage's id is that of its first accumulator. */
+const stageEvents = (executionId, first, time, ...values) => [
+  {
+    Event: "SparkListenerStageSubmitted",
+    "Stage Info": { "Stage ID": first },
+    Properties: { "spark.sql.execution.id": String(executionId) },
   },
-});
+  {
+    Event: "SparkListenerTaskEnd",
+    "Stage ID": first,
+    "Task End Reason": { Reason: "Success" },
+    "Task Info": { "Partition ID": 0, Accumulables: accumulables(first, "Update", values) },
+  },
+  {
+    Event: "SparkListenerStageCompleted",
+    "Stage Info": { "Stage ID": first, "Completion Time": time, Accumulables: accumulables(first, "Value", values) },
+  },
+];
 
 export const TASK_EVENT = {
   Event: "SparkListenerTaskEnd",
@@ -65,8 +79,8 @@ function queryEvents(executionId, description, duration, modifiedConfigs = {}) {
       modifiedConfigs,
     },
     TASK_EVENT,
-    stageCompleted(right, 1300, 10_720, 20, 11_000),
-    stageCompleted(left, 1900, 16_080_000, 30_000, 15_000_000),
+    ...stageEvents(executionId, right, 1300, 10_720, 20, 11_000),
+    ...stageEvents(executionId, left, 1900, 16_080_000, 30_000, 15_000_000),
     {
       Event: `${SQL}SQLAdaptiveExecutionUpdate`,
       executionId,

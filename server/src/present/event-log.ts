@@ -1,12 +1,23 @@
 // The words for what a log lacks, and for why one is not read.
 import { MiB } from "../../../shared/src/setting-values";
 import { MAX_EVENT_SIZE } from "../read/eventlog/events";
-import type { Damage, Notice, Query, Refusal, SkipReason } from "../read/eventlog/model";
+import type {
+  Application,
+  Damage,
+  Failure,
+  Notice,
+  PlanText,
+  PlanTextFault,
+  Query,
+  Refusal,
+  SkipReason,
+} from "../read/eventlog/model";
 import { counted } from "../text/quantities";
 import { shortened } from "../text/quote";
 
 export const NO_LOG = "It holds no event log.";
 export const UNFINISHED_QUERY = "This query had not finished where the log ends.";
+export const END_UNKNOWN = "The log does not hold the end of this query.";
 
 export const REFUSALS: Readonly<Record<Refusal, string>> = {
   empty: "It is empty. Spark may not have flushed its first events yet.",
@@ -29,11 +40,41 @@ export function noticeText(notice: Notice): string {
       return `The log was read only in part: ${damageText(notice.damage)}.`;
     case "start-missing":
       return "The log's start is missing, and with it the application's settings.";
+    case "parts-missing":
+      return `The log lacks ${counted(notice.count, "part")} in the middle, so queries may be missing or show an earlier plan.`;
     case "events-skipped":
       return `Left out as ${SKIPPED_AS[notice.reason]}: ${counted(notice.count, "event")}.`;
     case "end-missing":
       return "The log has no end: it is cut off, or the application is still running.";
   }
+}
+
+const PLAN_TEXT_FAULTS: Readonly<Record<PlanTextFault, string>> = {
+  absent: "Spark logged no text of this plan.",
+  codegen: "Spark logged generated code in place of this plan (spark.sql.ui.explainMode).",
+  cut: "Spark cut the text of this plan (spark.sql.maxPlanStringLength).",
+};
+
+export const planTextNotice = ({ fault, isRebuilt }: PlanText): string =>
+  `${PLAN_TEXT_FAULTS[fault]} ${isRebuilt ? "It is rebuilt from the log's operators." : "Joins may be missing."}`;
+
+/** Spark's longest messages on a broadcast fit, with their advice. */
+const LONGEST_FAILURE = 600;
+/** The rest is for the root cause. */
+const LONGEST_OUTER_FAILURE = 250;
+
+export function failureText({ message, rootCause }: Failure): string {
+  const text = rootCause ? `${shortened(message, LONGEST_OUTER_FAILURE)} Caused by: ${rootCause}` : message;
+  return shortened(text || "Spark gave no message.", LONGEST_FAILURE);
+}
+
+/** Leaves room for the id, in a list and in a file's name. */
+const LONGEST_APPLICATION_NAME = 60;
+
+/** `path` is that of its log. */
+export function applicationTitle({ name, id }: Application, path: string): string {
+  const identity = shortened(id ?? path);
+  return name ? `${shortened(name, LONGEST_APPLICATION_NAME)} (${identity})` : identity;
 }
 
 /** Enough to tell queries apart; Spark may log a whole statement here. */

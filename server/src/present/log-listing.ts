@@ -2,7 +2,7 @@
 import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
 import type { Reading, Run } from "../read/eventlog/model";
 import { analyze } from "../report/analysis";
-import { noticeText, queryTitle, REFUSALS } from "./event-log";
+import { applicationTitle, failureText, noticeText, planTextNotice, queryTitle, REFUSALS } from "./event-log";
 import { messageOf } from "./findings/messages";
 import { savedQuery } from "./log-saving";
 import { findingsSummary, planSummary } from "./words/summary";
@@ -26,12 +26,22 @@ function summaryOf(text: string): string | undefined {
   return plan && hasJoins ? [planSummary(plan), findingsSummary(plan)].filter(Boolean).join(": ") : undefined;
 }
 
-function queriesWithJoins({ queries, notices }: Run): ImportedQuery[] {
+function queriesWithJoins({ queries, notices }: Run, application: string | undefined): ImportedQuery[] {
   return queries.flatMap((query) => {
-    const text = savedQuery(query, notices);
-    const findings = summaryOf(text);
-    const { id, durationMs } = query;
-    return findings === undefined ? [] : [{ id, description: queryTitle(query), durationMs, findings, text }];
+    const { id, durationMs, failure, planText } = query;
+    const text = savedQuery(query, notices, application);
+    const findings = summaryOf(text) ?? (planText?.isRebuilt === false ? "No join is readable" : undefined);
+    if (findings === undefined) return [];
+    return {
+      id,
+      description: queryTitle(query),
+      durationMs,
+      findings,
+      ...(application && { application }),
+      ...(failure && { failure: failureText(failure) }),
+      ...(planText && { notice: planTextNotice(planText) }),
+      text,
+    };
   });
 }
 
@@ -44,8 +54,14 @@ export function listingOf(readings: readonly Reading[]): ImportedLog {
   const about = (path: string, text: string): string => (readings.length > 1 ? `${path}: ${text}` : text);
   const read = readings.filter((reading) => "run" in reading);
   const refused = readings.filter((reading) => "refusal" in reading);
+  // A stray file that is damaged reads as a run of which nothing is known.
+  const areSeveral = read.filter(({ run }) => run.application.version ?? run.queries.length > 0).length > 1;
   return {
-    queries: read.flatMap(({ run }) => queriesWithJoins(run)).sort(slowestFirst),
+    queries: read
+      .flatMap(({ path, run }) =>
+        queriesWithJoins(run, areSeveral ? applicationTitle(run.application, path) : undefined),
+      )
+      .sort(slowestFirst),
     notices: [
       ...read.flatMap(({ path, run }) => run.notices.map((notice) => about(path, noticeText(notice)))),
       ...refused.map(({ path, refusal }) => about(path, REFUSALS[refusal])),

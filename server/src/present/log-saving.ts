@@ -3,7 +3,7 @@ import { SETTINGS, type SettingName } from "../../../shared/src/settings";
 import { STAGE_FIELDS, type StageFields, type StageLine } from "../read/annotations/stage-line";
 import type { Notice, Query, SettingTexts } from "../read/eventlog/model";
 import { printable } from "../text/quote";
-import { noticeText, queryTitle, UNFINISHED_QUERY } from "./event-log";
+import { END_UNKNOWN, failureText, noticeText, planTextNotice, queryTitle, UNFINISHED_QUERY } from "./event-log";
 
 function fieldValue(value: NonNullable<StageFields[keyof StageFields]>): string {
   if ("min" in value) return value.min === value.max ? String(value.max) : `${value.min}..${value.max}`;
@@ -26,19 +26,22 @@ function settingLines(settings: SettingTexts): string[] {
 }
 
 /** A log without an end takes nothing from a query that finished, and one that did not has a note of its own. */
-function notes({ durationMs }: Query, notices: readonly Notice[]): string[] {
+function notes({ durationMs, planText }: Query, notices: readonly Notice[]): string[] {
   const ofRun = notices.filter(({ kind }) => kind !== "end-missing").map(noticeText);
-  return durationMs === null ? [...ofRun, UNFINISHED_QUERY] : ofRun;
+  const noEnd = notices.some(({ kind }) => kind === "parts-missing") ? END_UNKNOWN : UNFINISHED_QUERY;
+  return [...ofRun, ...(durationMs === null ? [noEnd] : []), ...(planText ? [planTextNotice(planText)] : [])];
 }
 
-/** `notices` are those of the query's run. */
-export function savedQuery(query: Query, notices: readonly Notice[]): string {
+/** `notices` are those of the query's run. `application` is its title, where it is one of several. */
+export function savedQuery(query: Query, notices: readonly Notice[], application?: string): string {
   return [
     `-- Query ${query.id}: ${queryTitle(query)}`,
+    ...(application ? [`-- Application: ${application}`] : []),
     ...notes(query, notices).map((note) => `-- Note: ${note}`),
     ...(query.version ? [`-- spark ${printable(query.version)}`] : []),
     ...settingLines(query.settings),
     "",
+    ...(query.failure ? [`-- query failed: ${failureText(query.failure)}`] : []),
     ...query.stages.map(stageLine).sort(new Intl.Collator("en", { numeric: true }).compare),
     query.plan.trimEnd(),
     "",

@@ -1,4 +1,4 @@
-// Cuts a log into events. Nearly all of a log is task events, which are passed over without being decoded.
+// Cuts a log into events. Those that are not wanted are passed over without being decoded.
 import { MiB } from "../../../../shared/src/setting-values";
 import { asObject, type JsonObject } from "./json";
 import type { SkipReason } from "./model";
@@ -12,7 +12,8 @@ const NAME = /^(?:\xEF\xBB\xBF)?\s*\{\s*"Event"\s*:\s*"(?:[\w.$]*[.$])?(\w+)"/;
 const NEWLINE = 10;
 
 export interface EventSink {
-  wants(name: string): boolean;
+  /** `opening` is the start of the event's line. */
+  wants(name: string, opening: string): boolean;
   accept(name: string, event: JsonObject): void;
   skip(reason: SkipReason): void;
 }
@@ -60,7 +61,7 @@ class LineReader {
     const name = NAME.exec(opening)?.[1];
     if (!name && !this.sawEvent && opening.trim()) throw new UnreadableLog("not-an-event-log");
     this.sawEvent ||= name !== undefined;
-    return name && this.sink.wants(name) ? name : "";
+    return name && this.sink.wants(name, opening) ? name : "";
   }
 
   /** Undefined for a line that is not JSON. */

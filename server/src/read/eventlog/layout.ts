@@ -5,10 +5,11 @@ import type { LogFile } from "./source";
 const ROLLING = /^(?:events_(\d+)|appstatus)_([^.]*)/;
 /** Databricks keeps writing `eventlog`, and moves older parts to `eventlog-<time>.gz`. */
 const DELIVERED = /^eventlog(-\d.*)?(\.gz)?$/;
-const NOT_EVENTS = /^(appstatus_|\.|_)|\.crc$/;
+const NOT_EVENTS = /^(appstatus_|\.|_)|\.(crc|md5|sha\d*)$/;
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-const partNumber = ({ path }: LogFile): number => Number(ROLLING.exec(baseName(path))?.[1]);
+/** NaN outside a rolling log. */
+export const partNumber = ({ path }: LogFile): number => Number(ROLLING.exec(baseName(path))?.[1]);
 
 /** What the parts of one log have in common. Undefined for a log that is one file. */
 export function logOfPart(name: string): string | undefined {

@@ -11,8 +11,11 @@ export interface Run {
 }
 
 export interface Application {
+  readonly name: string | null;
+  /** With the attempt, where the cluster numbers them. */
+  readonly id: string | null;
   readonly version: string | null;
-  /** As its settings spell it, such as `databricks`. */
+  /** In lower case, such as `databricks`. */
   readonly vendor: string | null;
 }
 
@@ -22,6 +25,8 @@ export interface Query {
   readonly description: string;
   /** Null for a query that had not finished. */
   readonly durationMs: number | null;
+  /** Null unless the query is known to have failed. */
+  readonly failure: Failure | null;
   /** With the vendor, such as `3.5.3-databricks`. */
   readonly version: string | null;
   /** The values that are known to have been in force, as Spark spells them. */
@@ -30,6 +35,23 @@ export interface Query {
   readonly stages: readonly StageLine[];
   /** The last that Spark logged. */
   readonly plan: string;
+  /** Null where Spark logged the plan's text whole. */
+  readonly planText: PlanText | null;
+}
+
+/** Each on one line, without its stack trace. */
+export interface Failure {
+  readonly message: string;
+  /** Null where the message holds it. */
+  readonly rootCause: string | null;
+}
+
+export type PlanTextFault = "absent" | "codegen" | "cut";
+
+export interface PlanText {
+  readonly fault: PlanTextFault;
+  /** The query's plan was made from the logged operators instead. */
+  readonly isRebuilt: boolean;
 }
 
 export type SettingTexts = Readonly<Partial<Record<SettingName, string>>>;
@@ -42,6 +64,7 @@ export type SkipReason = "too-large" | "not-json" | "incomplete";
 export type Notice =
   | { readonly kind: "read-in-part"; readonly damage: Damage }
   | { readonly kind: "start-missing" }
+  | { readonly kind: "parts-missing"; readonly count: number }
   | { readonly kind: "events-skipped"; readonly reason: SkipReason; readonly count: number }
   | { readonly kind: "end-missing" };
 

@@ -1,8 +1,9 @@
 // Puts together each query from what was recorded, once the log has been read to its end.
 import { SETTINGS } from "../../../../shared/src/settings";
 import type { StageLine } from "../annotations/stage-line";
+import type { Execution } from "./execution";
 import type { Query, SettingTexts } from "./model";
-import type { Execution, Recorder } from "./recorder";
+import type { Recorder } from "./recorder";
 import { measuredStage, type Metrics } from "./stage-metrics";
 
 const DEFAULT_SETTINGS: SettingTexts = Object.fromEntries(
@@ -24,9 +25,11 @@ export function queriesOf({ version, vendor, settings, executions, metrics }: Re
     id: execution.id,
     description: execution.description,
     durationMs: execution.endTime === undefined ? null : execution.endTime - execution.startTime,
+    failure: execution.failure ?? null,
     version: version ? [version, vendor].filter(Boolean).join("-") : null,
     settings: { ...defaults, ...execution.settings },
     stages: stagesOf(execution, metrics),
     plan: execution.plan,
+    planText: execution.planText ?? null,
   }));
 }

@@ -2,22 +2,30 @@
 import { settingNamed } from "../../../../shared/src/settings";
 import { groupBy } from "../../text/group-by";
 import type { EventSink } from "./events";
+import {
+  hasPlan,
+  haveSameOperators,
+  mayHaveJoin,
+  planTextOf,
+  settle,
+  treeOf,
+  type Execution,
+  type Running,
+} from "./execution";
+import { failureIn } from "./failure";
 import { asInteger, asList, asObject, asObjects, asText, isObject, type JsonObject } from "./json";
 import type { SettingTexts, SkipReason } from "./model";
-import { EXCHANGE_METRICS, stagesIn, type LoggedStage, type Metrics } from "./stage-metrics";
+import { EXCHANGE_METRICS, type Metrics } from "./stage-metrics";
+import { TaskMetrics } from "./task-metrics";
 
-export interface Execution {
-  readonly id: number;
-  readonly description: string;
-  readonly startTime: number;
-  endTime: number | undefined;
-  settings: SettingTexts;
-  plan: string;
-  stages: readonly LoggedStage[];
-}
+/** Open-source Delta Lake has `spark.databricks.` keys too, but not the tags of a cluster. */
+const VENDOR_KEYS = /^spark\.(databricks(?=\.clusterUsageTags\.)|dataproc)\./;
+const STAGE_OF_TASK = /"Stage ID"\s*:\s*(\d+)/;
+const STREAMING_BATCH = /^runId = .*\nbatch = /m;
+/** AQE cancels the jobs that it no longer needs, in a query that goes on. */
+const CANCELLED_JOB = /^Job \d+ cancelled/;
 
-const MAY_HAVE_JOIN = /Join|CartesianProduct/;
-const VENDOR_KEYS = /^spark\.(databricks|dataproc)\./;
+type Id = number | undefined;
 
 /** Only the settings that we read: the others may be secrets. */
 function settingsAmong(properties: unknown): SettingTexts {
@@ -30,30 +38,52 @@ function settingsAmong(properties: unknown): SettingTexts {
   );
 }
 
+const executionIdOf = (jobOrStage: JsonObject): Id =>
+  asInteger(asObject(jobOrStage.Properties)["spark.sql.execution.id"]);
+
 export class Recorder implements EventSink {
+  name: string | undefined;
+  id: string | undefined;
   version: string | undefined;
   vendor: string | undefined;
   hasEnded = false;
   /** The application's own. Undefined where the log's first part is missing. */
   settings: SettingTexts | undefined;
-  readonly executions = new Map<number | undefined, Execution>();
+  readonly executions = new Map<Id, Execution>();
   readonly metrics: Metrics = { totals: new Map(), onDriver: new Map() };
   readonly skipped = new Map<SkipReason, number>();
+  /** Databricks numbers a log's parts inside them. */
+  readonly rollovers: number[] = [];
+
+  private readonly running = new Map<Id, Running>();
+  /** Whose work each execution, job and stage does. An execution that is not kept works for the one around it. */
+  private readonly owners = {
+    execution: new Map<Id, Running>(),
+    job: new Map<Id, Running>(),
+    stage: new Map<Id, Running>(),
+  };
+  /** By the id of an execution that only wraps it. */
+  private readonly wrapped = new Map<Id, Execution>();
 
   private readonly handlers: Readonly<Record<string, (event: JsonObject) => void>> = {
     SparkListenerLogStart: (event) => this.startLog(event),
-    DBCEventLoggingListenerMetadata: (event) => this.startLog(event),
+    DBCEventLoggingListenerMetadata: (event) => this.startDatabricksLog(event),
+    SparkListenerApplicationStart: (event) => this.startApplication(event),
     SparkListenerEnvironmentUpdate: (event) => this.updateEnvironment(event),
     SparkListenerApplicationEnd: () => (this.hasEnded = true),
     SparkListenerSQLExecutionStart: (event) => this.startExecution(event),
     SparkListenerSQLAdaptiveExecutionUpdate: (event) => this.updatePlan(event),
     SparkListenerSQLExecutionEnd: (event) => this.endExecution(event),
     SparkListenerJobStart: (event) => this.startJob(event),
+    SparkListenerJobEnd: (event) => this.endJob(event),
+    SparkListenerStageSubmitted: (event) => this.submitStage(event),
+    SparkListenerTaskEnd: (event) => this.owners.stage.get(asInteger(event["Stage ID"]))?.tasks.endTask(event),
     SparkListenerStageCompleted: (event) => this.completeStage(event),
     SparkListenerDriverAccumUpdates: (event) => this.updateDriverMetrics(event),
   };
 
-  wants(name: string): boolean {
+  wants(name: string, opening: string): boolean {
+    if (name === "SparkListenerTaskEnd") return this.owners.stage.has(Number(STAGE_OF_TASK.exec(opening)?.[1]));
     return Object.hasOwn(this.handlers, name);
   }
 
@@ -65,70 +95,132 @@ export class Recorder implements EventSink {
     this.skipped.set(reason, (this.skipped.get(reason) ?? 0) + 1);
   }
 
-  private executionWith(id: unknown): Execution | undefined {
-    return this.executions.get(asInteger(id));
+  /** Call it once the log has been read. */
+  finish(): void {
+    for (const running of this.running.values()) settle(running);
   }
 
   private startLog(event: JsonObject): void {
     this.version = asText(event["Spark Version"]);
   }
 
+  private startDatabricksLog(event: JsonObject): void {
+    this.startLog(event);
+    this.vendor = "databricks";
+    const rollover = asInteger(event["Rollover Number"]);
+    if (rollover !== undefined) this.rollovers.push(rollover);
+  }
+
+  private startApplication(event: JsonObject): void {
+    this.name = asText(event["App Name"]);
+    this.id = [event["App ID"], event["App Attempt ID"]].map(asText).filter(Boolean).join("_") || undefined;
+  }
+
   private updateEnvironment({ "Spark Properties": properties }: JsonObject): void {
     if (!isObject(properties)) return this.skip("incomplete");
     this.settings = settingsAmong(properties);
-    this.vendor = Object.keys(properties).flatMap((key) => VENDOR_KEYS.exec(key)?.[1] ?? [])[0];
+    this.vendor ??= Object.keys(properties).flatMap((key) => VENDOR_KEYS.exec(key)?.[1] ?? [])[0];
+  }
+
+  /** Before 3.4 Spark logs no root, but the executions of a streaming batch share a description. */
+  private rootOf({ rootExecutionId, description }: JsonObject): Running | undefined {
+    if (rootExecutionId !== undefined) return this.owners.execution.get(asInteger(rootExecutionId));
+    if (!STREAMING_BATCH.test(asText(description) ?? "")) return undefined;
+    return [...this.running.values()].find(({ execution }) => execution.description === description);
   }
 
   private startExecution(event: JsonObject): void {
     const id = asInteger(event.executionId);
     const startTime = asInteger(event.time);
-    const plan = asText(event.physicalPlanDescription);
-    if (id === undefined || startTime === undefined || plan === undefined) return this.skip("incomplete");
-    if (!MAY_HAVE_JOIN.test(plan)) return;
-    this.executions.set(id, {
+    if (id === undefined || startTime === undefined || !hasPlan(event)) return this.skip("incomplete");
+    const root = this.rootOf(event);
+    if (!mayHaveJoin(event)) {
+      if (root) this.owners.execution.set(id, root);
+      return;
+    }
+    const execution: Execution = {
       id,
       description: asText(event.description) ?? "",
       startTime,
-      endTime: undefined,
       settings: { ...this.settings, ...settingsAmong(event.modifiedConfigs) },
-      plan,
-      stages: stagesIn(asObject(event.sparkPlanInfo)),
-    });
+      plan: planTextOf(event),
+      stages: [],
+    };
+    const tree = treeOf(event);
+    const running = { execution, tasks: new TaskMetrics(EXCHANGE_METRICS), firstTree: tree, lastTree: tree };
+    // A streaming batch logs its plan twice, and the inner execution runs it.
+    if (root && haveSameOperators(root, running)) {
+      this.executions.delete(root.execution.id);
+      this.wrapped.set(root.execution.id, execution);
+    }
+    this.executions.set(id, execution);
+    this.running.set(id, running);
+    this.owners.execution.set(id, running);
   }
 
   private updatePlan(event: JsonObject): void {
-    const execution = this.executionWith(event.executionId);
-    if (!execution) return;
-    const plan = asText(event.physicalPlanDescription);
-    if (!plan) return this.skip("incomplete");
-    execution.plan = plan;
-    execution.stages = stagesIn(asObject(event.sparkPlanInfo));
+    const running = this.running.get(asInteger(event.executionId));
+    if (!running) return;
+    if (!hasPlan(event)) return this.skip("incomplete");
+    running.execution.plan = planTextOf(event);
+    running.lastTree = treeOf(event);
   }
 
   private endExecution(event: JsonObject): void {
-    const execution = this.executionWith(event.executionId);
-    if (execution) execution.endTime = asInteger(event.time);
+    const id = asInteger(event.executionId);
+    const running = this.running.get(id);
+    this.owners.execution.delete(id);
+    if (!running) return;
+    running.execution.endTime = asInteger(event.time);
+    // Before 3.4 only a job logs its failure.
+    const error = asText(event.errorMessage) ?? running.jobFailure;
+    if (error) (this.wrapped.get(id) ?? running.execution).failure ??= failureIn(error);
+    settle(running);
+    this.running.delete(id);
+    this.wrapped.delete(id);
+    for (const owners of Object.values(this.owners))
+      for (const [key, owner] of owners) if (owner === running) owners.delete(key);
   }
 
-  /** Before 3.3 a session's settings are logged only with its jobs. */
-  private startJob({ Properties: properties }: JsonObject): void {
-    const execution = this.executionWith(asObject(properties)["spark.sql.execution.id"]);
-    if (execution) execution.settings = { ...execution.settings, ...settingsAmong(properties) };
+  private startJob(event: JsonObject): void {
+    const id = executionIdOf(event);
+    const owner = this.owners.execution.get(id);
+    if (owner) this.owners.job.set(asInteger(event["Job ID"]), owner);
+    // Before 3.3 a session's settings are logged only with its jobs.
+    const execution = this.executions.get(id);
+    if (execution) execution.settings = { ...execution.settings, ...settingsAmong(event.Properties) };
+  }
+
+  private endJob(event: JsonObject): void {
+    const owner = this.owners.job.get(asInteger(event["Job ID"]));
+    const message = asText(asObject(asObject(event["Job Result"]).Exception).Message);
+    if (owner && message && !CANCELLED_JOB.test(message)) owner.jobFailure = message;
+  }
+
+  private submitStage(event: JsonObject): void {
+    const owner = this.owners.execution.get(executionIdOf(event));
+    if (!owner) return;
+    const stage = asObject(event["Stage Info"]);
+    this.owners.stage.set(asInteger(stage["Stage ID"]), owner);
+    owner.tasks.startStage(stage);
   }
 
   private completeStage(event: JsonObject): void {
     const stage = asObject(event["Stage Info"]);
-    if (stage["Failure Reason"]) return;
-    const time = asInteger(stage["Completion Time"]);
-    for (const { ID, Name, Value } of asObjects(stage.Accumulables)) {
-      if (!EXCHANGE_METRICS.includes(asText(Name) ?? "")) continue;
-      const [id, value] = [asInteger(ID), asInteger(Value)];
-      if (id !== undefined && value !== undefined) this.metrics.totals.set(id, { value, time });
+    const owner = this.owners.stage.get(asInteger(stage["Stage ID"]));
+    if (!owner || stage["Failure Reason"]) return;
+    const { totals } = this.metrics;
+    for (const { ID, Value } of asObjects(stage.Accumulables)) {
+      const [id, sparkTotal] = [asInteger(ID), asInteger(Value)];
+      const value = id === undefined || sparkTotal === undefined ? undefined : owner.tasks.total(id, sparkTotal);
+      // AQE planned again when the stage first finished.
+      const time = totals.get(id)?.time ?? asInteger(stage["Completion Time"]);
+      if (value !== undefined) totals.set(id, { value, time });
     }
   }
 
   private updateDriverMetrics(event: JsonObject): void {
-    if (!this.executionWith(event.executionId)) return;
+    if (!this.executions.has(asInteger(event.executionId))) return;
     const updates = asList(event.accumUpdates).flatMap((pair) => {
       const [id, value] = asList(pair).map(asInteger);
       return id === undefined || value === undefined ? [] : [{ id, value }];

@@ -1,38 +1,59 @@
 // From files to runs, one for each application among them.
 import { decompressed } from "./codecs";
 import { readEvents } from "./events";
-import { applicationsAmong } from "./layout";
-import type { Damage, Notice, Reading, Run } from "./model";
+import { applicationsAmong, partNumber } from "./layout";
+import type { Damage, Notice, Reading } from "./model";
 import { queriesOf } from "./queries";
 import { Recorder } from "./recorder";
 import { DamagedLog, UnreadableLog, type Bytes, type Gunzip, type LogFile } from "./source";
 
-function noticesOf({ settings, executions, skipped, hasEnded }: Recorder, damages: readonly Damage[]): Notice[] {
+/** How many numbers are missing between the least and the greatest. */
+function gapsAmong(numbers: readonly number[]): number {
+  const sorted = [...new Set(numbers.filter(Number.isFinite))].sort((a, b) => a - b);
+  return sorted.length === 0 ? 0 : (sorted.at(-1) ?? 0) - (sorted[0] ?? 0) + 1 - sorted.length;
+}
+
+function noticesOf(recorder: Recorder, parts: readonly LogFile[], damages: readonly Damage[]): Notice[] {
+  const { settings, executions, skipped, hasEnded, rollovers } = recorder;
   const notices = damages.map((damage): Notice => ({ kind: "read-in-part", damage }));
   if (!settings && executions.size > 0) notices.push({ kind: "start-missing" });
+  const missing = gapsAmong(parts.map(partNumber)) || gapsAmong(rollovers);
+  if (missing > 0) notices.push({ kind: "parts-missing", count: missing });
   for (const [reason, count] of skipped) notices.push({ kind: "events-skipped", reason, count });
   // Damage already accounts for a missing end.
   if (!hasEnded && damages.length === 0) notices.push({ kind: "end-missing" });
   return notices;
 }
 
-async function readRun(parts: readonly LogFile[], bytesOf: (part: LogFile) => Promise<Bytes>): Promise<Run> {
-  if (parts.every(({ size }) => size === 0)) throw new UnreadableLog("empty");
+/** A file that is only named like a part is refused alone. */
+async function readRun(files: readonly LogFile[], bytesOf: (part: LogFile) => Promise<Bytes>): Promise<Reading[]> {
   const recorder = new Recorder();
+  const parts: LogFile[] = [];
   const damages: Damage[] = [];
-  for (const part of parts) {
+  const refused: Reading[] = [];
+  for (const file of files.filter(({ size }) => size > 0)) {
     try {
-      await readEvents(await bytesOf(part), recorder);
+      await readEvents(await bytesOf(file), recorder);
     } catch (error) {
+      if (error instanceof UnreadableLog) {
+        refused.push({ path: file.path, refusal: error.refusal });
+        continue;
+      }
       if (!(error instanceof DamagedLog)) throw error;
       damages.push(error.damage);
     }
+    parts.push(file);
   }
-  return {
-    application: { version: recorder.version ?? null, vendor: recorder.vendor ?? null },
-    notices: noticesOf(recorder, damages),
+  const [first] = parts;
+  if (!first) return [refused[0] ?? { path: files[0]?.path ?? "", refusal: "empty" }];
+  recorder.finish();
+  const { name = null, id = null, version = null, vendor = null } = recorder;
+  const run = {
+    application: { name, id, version, vendor },
+    notices: noticesOf(recorder, parts, damages),
     queries: queriesOf(recorder),
   };
+  return [{ path: first.path, run }, ...refused];
 }
 
 /** Streams the files; `onProgress` gets a share from 0 to 1. */
@@ -51,14 +72,7 @@ export async function readRuns(
     }
   }
   const readings: Reading[] = [];
-  for (const parts of applicationsAmong(files)) {
-    const path = parts[0]?.path ?? "";
-    try {
-      readings.push({ path, run: await readRun(parts, (part) => decompressed(withProgress(part), gunzip)) });
-    } catch (error) {
-      if (!(error instanceof UnreadableLog)) throw error;
-      readings.push({ path, refusal: error.refusal });
-    }
-  }
+  for (const parts of applicationsAmong(files))
+    readings.push(...(await readRun(parts, (part) => decompressed(withProgress(part), gunzip))));
   return readings;
 }

@@ -27,26 +27,25 @@ function readInWorker(
 
 /** The listing goes first and one query's text after, since a log's plans can come to hundreds of megabytes. */
 export function serveEventLogs(connection: Connection): void {
-  let lastRead: ImportedLog | undefined;
+  const textsByListing = new Map<number, readonly string[]>();
+  let lastId = 0;
   connection.onRequest(READ_LOG, async ({ path }, token) => {
-    lastRead = await readInWorker(
+    const { notices, queries } = await readInWorker(
       path,
-      (percent) => void connection.sendNotification(LOG_PROGRESS, { percent }),
+      (percent) => void connection.sendNotification(LOG_PROGRESS, { path, percent }),
       token,
     );
-    return {
-      notices: lastRead.notices,
-      queries: lastRead.queries.map(({ id, description, durationMs, findings }) => ({
+    const id = ++lastId;
+    if (queries.length > 0)
+      textsByListing.set(
         id,
-        description,
-        durationMs,
-        findings,
-      })),
-    };
+        queries.map(({ text }) => text),
+      );
+    return { id, notices, queries: queries.map((query) => ({ ...query, text: undefined })) };
   });
-  connection.onRequest(LOGGED_PLAN, ({ index }) => {
-    const text = lastRead?.queries[index]?.text ?? null;
-    lastRead = undefined;
+  connection.onRequest(LOGGED_PLAN, ({ listing = lastId, index }) => {
+    const text = textsByListing.get(listing)?.[index] ?? null;
+    textsByListing.delete(listing);
     return text;
   });
 }

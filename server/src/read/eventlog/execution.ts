@@ -1,0 +1,53 @@
+// One SQL execution: what is kept while it runs, and the less that is kept after.
+import { asObject, asText, type JsonObject } from "./json";
+import type { Failure, PlanText, SettingTexts } from "./model";
+import { faultOf, levelsOf, rebuiltPlan } from "./plan-info";
+import { stagesIn, type LoggedStage } from "./stage-metrics";
+import type { TaskMetrics } from "./task-metrics";
+
+export interface Execution {
+  readonly id: number;
+  readonly description: string;
+  readonly startTime: number;
+  endTime?: number | undefined;
+  failure?: Failure | undefined;
+  settings: SettingTexts;
+  /** Until the execution ends, the text as it was last logged. */
+  plan: string;
+  planText?: PlanText;
+  stages: readonly LoggedStage[];
+}
+
+export interface Running {
+  readonly execution: Execution;
+  readonly tasks: TaskMetrics;
+  /** The `sparkPlanInfo` that it started with. */
+  readonly firstTree: JsonObject;
+  lastTree: JsonObject;
+  /** The message of the last job that failed. */
+  jobFailure?: string;
+}
+
+const MAY_HAVE_JOIN = /Join|CartesianProduct/;
+
+export const planTextOf = (event: JsonObject): string => asText(event.physicalPlanDescription) ?? "";
+export const treeOf = (event: JsonObject): JsonObject => asObject(event.sparkPlanInfo);
+export const hasPlan = (event: JsonObject): boolean =>
+  [undefined, "cut"].includes(faultOf(planTextOf(event))) || "nodeName" in treeOf(event);
+
+const shapeOf = (tree: JsonObject): string => levelsOf(tree).join("\n");
+
+export const mayHaveJoin = (event: JsonObject): boolean =>
+  MAY_HAVE_JOIN.test(planTextOf(event)) || MAY_HAVE_JOIN.test(shapeOf(treeOf(event)));
+
+export const haveSameOperators = (a: Running, b: Running): boolean => shapeOf(a.firstTree) === shapeOf(b.firstTree);
+
+/** Takes from the trees what the query needs, so that they can be dropped. */
+export function settle({ execution, firstTree, lastTree }: Running): void {
+  execution.stages = stagesIn(lastTree);
+  const fault = faultOf(execution.plan);
+  if (!fault) return;
+  const rebuilt = rebuiltPlan(lastTree, firstTree);
+  execution.plan = rebuilt ?? execution.plan;
+  execution.planText = { fault, isRebuilt: rebuilt !== undefined };
+}
