@@ -188,10 +188,12 @@ test("the server reports progress, answers meanwhile, and can be cancelled", asy
 });
 
 test.each(["python", "scala"])("the %s snippet captures every setting that is read, and no other", (language) => {
-  const keys = /"""(adaptive[^"]*)"""/.exec(cli(["capture", "--language", language]).stdout)[1].split(/\s+/);
-  expect(keys.map((key) => `spark.sql.${key}`).sort()).toEqual(
-    Object.values(SETTINGS)
-      .map(({ key }) => key)
-      .sort(),
+  const snippet = cli(["capture", "--language", language]).stdout;
+  const sqlKeys = /"""(adaptive[^"]*)"""/.exec(snippet)[1].split(/\s+/);
+  const otherKeys = snippet.match(/(?<=")spark\.(?!sql\.)[\w.]+(?=")/g);
+  // Spark answers for the newer advisory key with the older one's value.
+  const read = Object.values(SETTINGS).filter((setting) => setting !== SETTINGS.olderAdvisorySize);
+  expect([...sqlKeys.map((key) => `spark.sql.${key}`), ...new Set(otherKeys)].sort()).toEqual(
+    read.map(({ key }) => key).sort(),
   );
 });

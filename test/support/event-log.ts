@@ -1,7 +1,7 @@
 // A small event log with the fields that Spark writes. `npm run test:spark` reads real ones.
 import { example } from "./recorded";
 
-const SQL = "org.apache.spark.sql.execution.ui.SparkListener";
+export const SQL = "org.apache.spark.sql.execution.ui.SparkListener";
 const PLAN = example("no-broadcast-hash").replace(/^[^]*?(?=== Physical)/, "");
 const [LEFT_ID, RIGHT_ID] = PLAN.match(/(?<=hashpartitioning.*plan_id=)\d+/g);
 
@@ -32,7 +32,7 @@ const accumulables = (first, field, values) =>
   }));
 
 /** A stage's id is that of its first accumulator. */
-const stageEvents = (executionId, first, time, ...values) => [
+export const stageEvents = (executionId, first, time, ...values) => [
   {
     Event: "SparkListenerStageSubmitted",
     "Stage Info": { "Stage ID": first },
@@ -67,7 +67,7 @@ export const TASK_EVENT = {
   },
 };
 
-function queryEvents(executionId, description, duration, modifiedConfigs = {}) {
+export function queryEvents(executionId, description, duration, modifiedConfigs = {}) {
   const [left, right] = [executionId * 100, executionId * 100 + 10];
   return [
     {

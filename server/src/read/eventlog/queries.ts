@@ -10,6 +10,14 @@ const DEFAULT_SETTINGS: SettingTexts = Object.fromEntries(
   Object.entries(SETTINGS).flatMap(([name, { byDefault }]) => (byDefault === undefined ? [] : [[name, byDefault]])),
 );
 
+/** The advisory size has its default only where its older key is not set either. */
+function withDefaults(settings: SettingTexts): SettingTexts {
+  const defaults = Object.entries(DEFAULT_SETTINGS).filter(
+    ([name]) => name !== "advisorySize" || settings.olderAdvisorySize === undefined,
+  );
+  return { ...Object.fromEntries(defaults), ...settings };
+}
+
 function stagesOf({ plan, stages, startTime }: Execution, metrics: Metrics): StageLine[] {
   const measured = stages
     .flatMap((stage) => measuredStage(stage, metrics, startTime) ?? [])
@@ -19,15 +27,14 @@ function stagesOf({ plan, stages, startTime }: Execution, metrics: Metrics): Sta
 }
 
 export function queriesOf({ version, vendor, settings, executions, metrics }: Recorder): Query[] {
-  // A whole log lists every setting that was changed, so the others are known to have their defaults.
-  const defaults = settings ? DEFAULT_SETTINGS : {};
   return [...executions.values()].map((execution) => ({
     id: execution.id,
     description: execution.description,
     durationMs: execution.endTime === undefined ? null : execution.endTime - execution.startTime,
     failure: execution.failure ?? null,
     version: version ? [version, vendor].filter(Boolean).join("-") : null,
-    settings: { ...defaults, ...execution.settings },
+    // A whole log lists every setting that was changed, so the others are known to have their defaults.
+    settings: settings ? withDefaults(execution.settings) : execution.settings,
     stages: stagesOf(execution, metrics),
     plan: execution.plan,
     planText: execution.planText ?? null,
