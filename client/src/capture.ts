@@ -5,8 +5,8 @@ import { CAPTURE_SNIPPET } from "../../shared/src/requests";
 import { copy } from "./clipboard";
 
 const CHOICES: readonly { label: string; language: CaptureLanguage; description: string }[] = [
-  { label: "PySpark", language: "python", description: "print(joinsight_capture(df))" },
-  { label: "Scala", language: "scala", description: "println(joinsightCapture(df))" },
+  { label: "PySpark", language: "python", description: "print(joinsight_capture())" },
+  { label: "Scala", language: "scala", description: "println(joinsightCapture())" },
 ];
 
 export async function copyCaptureSnippet(client: LanguageClient, language?: CaptureLanguage): Promise<void> {

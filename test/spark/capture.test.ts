@@ -48,10 +48,24 @@ test("it runs nothing unless asked, and prints no rows and no other setting", as
   };
   const unrun = await spark.run(query);
   expect(unrun.text).toContain("isFinalPlan=false");
-  expect(unrun.captured).toContain("has not run: count(), show() and write run a different plan");
+  expect(unrun.captured).toContain("has not run");
   const { captured } = await spark.run({ ...query, snippetRuns: true });
   expect(captured).toContain("isFinalPlan=true");
   expect(captured).not.toMatch(/has not run|top-secret|hunter2/);
+});
+
+test("on a cluster that blocks py4j it gives the plan and says what to do instead", async () => {
+  const blocking = `${PYTHON}
+unblocked = joinsight_capture
+def joinsight_capture(df, run):
+    from unittest.mock import patch
+    from py4j.protocol import Py4JError
+    with patch.object(df.sparkSession._jsparkSession, "sharedState", side_effect=Py4JError("not whitelisted")):
+        return unblocked(df, run)
+`;
+  const { captured } = await spark.run({ ...QUERIES[0], snippet: blocking });
+  expect(captured).toContain("Open the event log");
+  expect(mainJoins(captured)).toHaveLength(1);
 });
 
 test("the Scala capture does the same in spark-shell", () => {
