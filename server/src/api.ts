@@ -24,7 +24,7 @@ export type { ExplainedFile, UnreadFile } from "./present/formats/model";
 export { hoverAt } from "./present/hover";
 export { inlaysIn } from "./present/inlays";
 export { detailsOf, pictureOf } from "./present/picture/picture";
-export { planSummary } from "./present/words/summary";
+export { planSummary, worstJoinSummary } from "./present/words/summary";
 export { printable } from "./text/quote";
 export const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat };
 

@@ -58,6 +58,12 @@ export const isInnerLike = (type: JoinType): boolean => type === "Inner" || type
 export const isFiltering = (type: JoinType): boolean =>
   type === "LeftSemi" || type === "LeftAnti" || type === "ExistenceJoin";
 
+/** Rows of this side are returned without a match, so no filter takes their NULL keys out first. */
+export function keepsUnmatched(type: JoinType, side: Side): boolean {
+  if (isInnerLike(type) || type === "LeftSemi") return false;
+  return type === "FullOuter" || side === (type === "RightOuter" ? "right" : "left");
+}
+
 export const isEquiJoin = ({ keys }: JoinShape): boolean => keys === "equality" || keys === "unhashable";
 
 export function canBroadcast(type: JoinType, side: Side): boolean {

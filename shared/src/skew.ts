@@ -4,6 +4,11 @@ import type { Settings } from "./settings";
 /** With more partitions than this, Spark records the average size for every block that is not huge. */
 export const MOST_EXACT_PARTITIONS = 2000;
 
+const HASH_SEED = 42;
+
+/** A NULL hashes to the seed, so this is where the NULLs of a one-column key land. */
+export const partitionOfNulls = (partitions: number): number => HASH_SEED % partitions;
+
 /** A partition larger than this is skewed. */
 export function skewLimit(medianPartition: number, { skewThreshold, skewFactor }: Settings): number {
   return Math.max(skewThreshold, Math.max(1, medianPartition) * skewFactor);

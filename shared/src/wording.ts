@@ -4,7 +4,7 @@ import type { LoggedQuery } from "./protocol";
 /** In VS Code a notification makes a link of `[text](target)`, and a list makes an icon of `$(name)`. */
 export const inert = (text: string): string => text.replace(/[\]$](?=\()/g, "$&\u200B");
 
-function formatDuration(ms: number | null): string {
+export function formatDuration(ms: number | null): string {
   if (ms === null) return "unfinished";
   return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${(ms / 60_000).toFixed(1)} min`;
 }

@@ -2,10 +2,22 @@
 import type { PlanEvidence } from "../infer/evidence/joins";
 import type { JudgedJoin } from "../infer/verdict/model";
 import { given, lowestBy } from "../text/lists";
-import { largeBroadcast, largerSideBuilt, type BuildSideFinding } from "./build-side";
+import {
+  failedBroadcast,
+  inflatedHashTable,
+  largeBroadcast,
+  largerSideBuilt,
+  type BuildSideFinding,
+} from "./build-side";
 import { byVendor, notRun, tooLate, unexplained, unmatched, winner, type ChoiceFinding } from "./choice";
+import { rowExplosion, type ExplosionFinding } from "./explosion";
 import { badAnnotation, type FileFinding } from "./file";
+import { SEVERITIES } from "./finding";
+import { hotKey, type HotKeyFinding } from "./hot-key";
 import { outOfReach, wrongSide, type IgnoredHintFinding } from "./ignored-hints";
+import { keyCast, type KeyCastFinding } from "./key-cast";
+import { bucketsUnused, pruningLost, type LayoutFinding } from "./layout";
+import { spill, tooFewPartitions, type LoadFinding } from "./load";
 import { nestedLoop, nullAware, type NoEqualityFinding } from "./no-equality";
 import {
   causeInDoubt,
@@ -16,6 +28,7 @@ import {
   hintOverride,
   overThreshold,
   preserved,
+  preservedUnsized,
   unknownSize,
   type NotBroadcastFinding,
 } from "./not-broadcast";
@@ -29,6 +42,7 @@ import {
   type StatisticsFinding,
 } from "./plan-wide";
 import { skew, type SkewFinding } from "./skew";
+import { unboundedState, type StreamStateFinding } from "./stream-state";
 import { unresolvedHints, type UnresolvedHintFinding } from "./unresolved-hints";
 
 export type JoinFinding =
@@ -38,6 +52,12 @@ export type JoinFinding =
   | IgnoredHintFinding
   | BuildSideFinding
   | SkewFinding
+  | ExplosionFinding
+  | HotKeyFinding
+  | LoadFinding
+  | KeyCastFinding
+  | LayoutFinding
+  | StreamStateFinding
   | StatisticsFinding;
 
 /** A finding that belongs to no one join. */
@@ -45,7 +65,7 @@ export type GeneralFinding = PlanWideFinding | UnresolvedHintFinding | FileFindi
 
 export type Code = (JoinFinding | GeneralFinding)["code"];
 
-type Detector = (join: JudgedJoin) => JoinFinding | undefined;
+type Detector = (join: JudgedJoin, plan: PlanEvidence) => JoinFinding | undefined;
 
 /** Where one of these holds, any other reason would be a guess or beside the point. */
 const SOLE_REASONS: readonly Detector[] = [unmatched, nestedLoop, nullAware, unexplained];
@@ -61,12 +81,23 @@ const REASONS: readonly Detector[] = [
   unknownSize,
   overThreshold,
 ];
+/** A cause stands before what it can bring on. */
 const TROUBLES: readonly Detector[] = [
+  failedBroadcast,
+  keyCast,
+  rowExplosion,
+  unboundedState,
+  hotKey,
+  skew,
   wrongSide,
   outOfReach,
   largeBroadcast,
+  inflatedHashTable,
   largerSideBuilt,
-  skew,
+  tooFewPartitions,
+  spill,
+  bucketsUnused,
+  pruningLost,
   impossibleStatistics,
 ];
 
@@ -92,14 +123,14 @@ const LEADS: readonly Code[] = [
 /** These name the strategy that won, so `join-choice` would repeat them. */
 const NAMES_THE_WINNER: ReadonlySet<Code> = new Set(["hint-override", "demoted-too-late"]);
 
-const detect = (detectors: readonly Detector[], join: JudgedJoin): JoinFinding[] =>
-  given(...detectors.map((detector) => detector(join)));
+const detect = (detectors: readonly Detector[], join: JudgedJoin, plan: PlanEvidence): JoinFinding[] =>
+  given(...detectors.map((detector) => detector(join, plan)));
 
-function reasonsFor(join: JudgedJoin): JoinFinding[] {
-  const [sole] = detect(SOLE_REASONS, join);
+function reasonsFor(join: JudgedJoin, plan: PlanEvidence): JoinFinding[] {
+  const [sole] = detect(SOLE_REASONS, join, plan);
   if (sole) return [sole];
   const vendor = byVendor(join);
-  const reasons = (vendor ?? join.verdict.step) && join.keys === "equality" ? detect(REASONS, join) : [];
+  const reasons = (vendor ?? join.verdict.step) && join.keys === "equality" ? detect(REASONS, join, plan) : [];
   if (vendor) return given(reasons[0], vendor);
   const needsWinner = join.choice.buildSide !== null && !reasons.some(({ code }) => NAMES_THE_WINNER.has(code));
   const found = given(...reasons, notRun(join), needsWinner && winner(join));
@@ -107,13 +138,20 @@ function reasonsFor(join: JudgedJoin): JoinFinding[] {
 }
 
 /** The main reason for the strategy comes first. */
-export function findingsOnJoin(join: JudgedJoin): [JoinFinding, ...JoinFinding[]] {
-  const reasons = reasonsFor(join);
-  const troubles = detect(TROUBLES, join);
+export function findingsOnJoin(join: JudgedJoin, plan: PlanEvidence): [JoinFinding, ...JoinFinding[]] {
+  const reasons = reasonsFor(join, plan);
+  const troubles = detect(TROUBLES, join, plan);
   const candidates = [...reasons, ...troubles.filter(({ severity }) => !severity)];
   // A sole reason is not in the table, and so comes before all that are.
   const lead = lowestBy(candidates, ({ code }) => LEADS.indexOf(code)) ?? winner(join);
-  return [lead, ...[...reasons, ...troubles].filter((finding) => finding !== lead)];
+  const others = given(...reasons, ...troubles, preservedUnsized(join));
+  return [lead, ...others.filter((finding) => finding !== lead)];
+}
+
+/** Warnings, then other troubles, then the reasons for the strategy. */
+export function gravestFirst<Found extends JoinFinding>(findings: readonly Found[]): Found[] {
+  const gravity = ({ severity }: Found): number => (severity ? SEVERITIES.indexOf(severity) : SEVERITIES.length);
+  return findings.toSorted((a, b) => gravity(a) - gravity(b));
 }
 
 export function findingsOnPlan(evidence: PlanEvidence): GeneralFinding[] {

@@ -11,6 +11,8 @@ interface Common<Code> {
   readonly severity?: Severity;
   /** Without one, the join's name. */
   readonly at?: Span;
+  /** Another join that has a part in it. */
+  readonly related?: Span;
   /** The best first. */
   readonly remedies?: readonly Remedy[];
 }

@@ -12,6 +12,7 @@ import {
   type UserHint,
 } from "../../../shared/src/joins";
 import { canPreferHash } from "../../../shared/src/selection";
+import { leastBytesOf, mayBeLarger } from "../infer/larger-side";
 import { sizeOf } from "../infer/sizes";
 import { unseenHintsOn } from "../infer/verdict/latitude";
 import type { JudgedJoin } from "../infer/verdict/model";
@@ -28,7 +29,7 @@ export function isTooLargeToBuild(join: JudgedJoin, hint: UserHint, side: Side):
   const { maxBuildSize, settings } = join.environment;
   const sparks = hint === "BROADCAST" ? [settings.maxBroadcast, settings.maxResultSize || Infinity] : [];
   const limit = Math.min(maxBuildSize, ...sparks);
-  return sizeOf(join[side]).bytes.min * share > limit;
+  return leastBytesOf(join, side) * share > limit;
 }
 
 function isAccepted(join: JudgedJoin, hint: UserHint, side: Side): boolean {
@@ -79,12 +80,12 @@ function hintHiddenInView(join: JudgedJoin, hint: UserHint, side: Side): UserHin
   return unseenHintsOn(join, other).find((unseen) => unseen !== hint && outranks(unseen, hint));
 }
 
-/** Undefined unless Spark would act on the hint, the run did not have it already, and the side is small enough. */
+/** Undefined unless Spark would act on the hint, the run did not have it already, and a side to build is the small one. */
 export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy | undefined {
   const [own, other] = [join[side].userHint, join[opposite(side)].userHint];
   const isInForce = own === hint || (!builds(hint) && other === hint);
-  if (isInForce || !isAccepted(join, hint, side) || (builds(hint) && isTooLargeToBuild(join, hint, side)))
-    return undefined;
+  if (isInForce || !isAccepted(join, hint, side)) return undefined;
+  if (builds(hint) && (isTooLargeToBuild(join, hint, side) || mayBeLarger(join, side))) return undefined;
   const outcome = outcomeOf(join, hint, side);
   return (
     outcome && {

@@ -7,6 +7,7 @@ import { isBounded, type Bounds } from "../read/plan/statistics";
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
 import { hintOn } from "./hint-remedies";
+import { rewrite, type Rewrite } from "./remedy";
 
 export interface Loop {
   /** The rows that each streamed row is compared with. */
@@ -14,7 +15,7 @@ export interface Loop {
 }
 
 /** `hinted`: a hint asked for the product, whatever the condition is. */
-type Condition = "none" | "unprinted" | "hinted" | "disjunction" | "inequality";
+type Condition = "none" | "unprinted" | "hinted" | "array" | "disjunction" | "inequality";
 type NotIn = "one-column" | "several-columns" | "under-or";
 
 export type NoEqualityFinding =
@@ -26,8 +27,16 @@ export type NoEqualityFinding =
 /** Every streamed row is compared with each of these, so a few are harmless. */
 const COSTLY_BUILD_ROWS = 10_000;
 
+const REWRITES: Partial<Record<Condition, Rewrite>> = {
+  hinted: "remove-hint",
+  array: "explode",
+  disjunction: "union-of-joins",
+  inequality: "add-equality",
+};
+
 function conditionOf({ args: { condition }, lacksDetails, type, keys, left, right }: JudgedJoin): Condition {
   if (keys === "equality" || [left.userHint, right.userHint].includes("SHUFFLE_REPLICATE_NL")) return "hinted";
+  if (conjunctsOf(condition).some((each) => each.startsWith("array_contains("))) return "array";
   if (condition.includes("#")) return condition.includes(" OR ") ? "disjunction" : "inequality";
   return lacksDetails || type === null ? "unprinted" : "none";
 }
@@ -48,12 +57,19 @@ export function nestedLoop(join: JudgedJoin): NoEqualityFinding | undefined {
     strategy === "cartesian" ? join.verdict.step !== "replicate-hint" : (builtRows?.min ?? 0) >= COSTLY_BUILD_ROWS;
   const loop = { builtRows, severity: isCostly ? ("warning" as const) : undefined };
   if (join.type === "LeftSingle" && join.keys === "equality")
-    return { code: "single-join-nested-loop", ...loop, remedies: given(hintOn(join, "SHUFFLE_HASH", "right")) };
+    return {
+      code: "single-join-nested-loop",
+      ...loop,
+      remedies: given(hintOn(join, "SHUFFLE_HASH", "right"), rewrite("aggregate-subquery")),
+    };
   const form = notInOf(join);
-  if (form) return { code: "not-in-nested-loop", ...loop, form };
+  if (form) return { code: "not-in-nested-loop", ...loop, form, remedies: [rewrite("not-exists")] };
   const small = SIDES.find((side) => strategy === "cartesian" && isBounded(sizeOf(join[side]).bytes));
-  const remedies = given(small && hintOn(join, "BROADCAST", small));
-  return { code: "nested-loop", ...loop, condition: conditionOf(join), remedies };
+  const condition = conditionOf(join);
+  const how = condition === "hinted" && join.keys !== "equality" ? undefined : REWRITES[condition];
+  // A broadcast still compares every pair, so the rewrite comes first.
+  const remedies = given(how && rewrite(how), small && hintOn(join, "BROADCAST", small));
+  return { code: "nested-loop", ...loop, condition, remedies };
 }
 
 export const nullAware = ({ keys }: JudgedJoin): NoEqualityFinding | undefined =>

@@ -10,14 +10,18 @@ import {
 } from "../../../shared/src/joins";
 import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
 import { DEFAULTS } from "../../../shared/src/settings";
+import { soleScanUnder } from "../infer/evidence/columns";
+import type { PlanEvidence } from "../infer/evidence/joins";
 import { fits, sizeOf, weigh, type Weighing } from "../infer/sizes";
 import type { Departure } from "../infer/verdict/departures";
 import { isDemoting, needsOnly, type JudgedJoin } from "../infer/verdict/model";
+import { inlineText } from "../read/plan/details";
+import type { PlanNode } from "../read/plan/node";
 import { isBounded, type Bounds } from "../read/plan/statistics";
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
 import { hintOn, isTooLargeToBuild } from "./hint-remedies";
-import type { SettingRemedy } from "./remedy";
+import { rewrite, type SettingRemedy } from "./remedy";
 import { settingFor } from "./setting-remedies";
 
 /** A side, with the size that Spark compared and the threshold. */
@@ -31,9 +35,10 @@ export type NotBroadcastFinding =
   | Finding<"full-outer", { passed: WeighedSide | undefined }>
   | Finding<"broadcast-disabled", { passed: WeighedSide; isSmall: boolean }>
   | Finding<"preserved-side", { passed: WeighedSide; type: JoinType }>
+  | Finding<"preserved-side", { passed: undefined; side: Side; type: JoinType }>
   | Finding<"extra-shuffle", { passed: WeighedSide; repartitioned: Side | undefined; reliedOnBy: string | undefined }>
-  | Finding<"unknown-size", { side: Side; placeholder: Bounds }>
-  | Finding<"over-threshold", { passed: WeighedSide; otherIs: "weighed" | "unweighed" | "barred"; isTooLarge: boolean }>
+  | Finding<"unknown-size", { side: Side; placeholder: Bounds | undefined }>
+  | Finding<"over-threshold", { passed: WeighedSide; otherIs: "weighed" | "unweighed" | "barred" }>
   | Finding<"unexplained-join", { doubt: "maybe-demoted"; passed: WeighedSide; causes: readonly Departure[] }>;
 
 type Found = NotBroadcastFinding | undefined;
@@ -140,6 +145,14 @@ export function preserved(join: JudgedJoin): Found {
   return { code: "preserved-side", passed: weighed(join, side), type, remedies };
 }
 
+/** Before the run nothing shows which side is small, and the user may expect the wrong one to be broadcast. */
+export function preservedUnsized(join: JudgedJoin): Found {
+  const { type, choice } = join;
+  const side = type === "LeftOuter" ? "left" : type === "RightOuter" ? "right" : undefined;
+  if (!type || !side || !isShuffleJoin(choice.strategy) || join.phase === "settled") return undefined;
+  return isBounded(weigh(join, side).bytes) ? undefined : { code: "preserved-side", passed: undefined, side, type };
+}
+
 export function extraShuffle(join: JudgedJoin): Found {
   const repartitioned = SIDES.find((each) => join[each].isHidden === true);
   const side = (repartitioned ?? needsOnly(join.verdict, "plan-rejected")) && undemoted(join);
@@ -153,13 +166,21 @@ export function extraShuffle(join: JudgedJoin): Found {
   };
 }
 
-export function unknownSize(join: JudgedJoin): Found {
-  const side = passedOver(join).find(
-    (each) => mayBroadcast(join, each) && join[each].estimate.isPlaceholder && !weigh(join, each).isMeasured,
-  );
+const isRdd = ({ plan }: PlanEvidence, top: PlanNode | undefined): boolean => {
+  const scan = soleScanUnder(top);
+  return scan !== undefined && inlineText(plan, scan).startsWith(" ExistingRDD");
+};
+
+export function unknownSize(join: JudgedJoin, plan: PlanEvidence): Found {
+  const side = passedOver(join).find((each) => {
+    const { estimate, top } = join[each];
+    const hasNoSize = isBounded(estimate.bytes) ? estimate.isPlaceholder : isRdd(plan, top);
+    return mayBroadcast(join, each) && hasNoSize && !weigh(join, each).isMeasured;
+  });
   if (!side) return undefined;
-  const remedies = given(hintOn(join, "BROADCAST", side));
-  return { code: "unknown-size", side, placeholder: join[side].estimate.bytes, remedies };
+  const { isPlaceholder, bytes } = join[side].estimate;
+  const remedies = [rewrite("give-size", side)];
+  return { code: "unknown-size", side, placeholder: isPlaceholder ? bytes : undefined, remedies };
 }
 
 export function overThreshold(join: JudgedJoin): Found {
@@ -174,7 +195,7 @@ export function overThreshold(join: JudgedJoin): Found {
     code: "over-threshold",
     passed,
     otherIs: !mayBroadcast(join, other) ? "barred" : isBounded(weigh(join, other).bytes) ? "weighed" : "unweighed",
-    isTooLarge: isTooLargeToBuild(join, "BROADCAST", side),
+
     remedies: isBounded(bytes)
       ? given(isBuildable && hintOn(join, "BROADCAST", side), higherThreshold(join, passed, bytes.max))
       : [],

@@ -1,14 +1,20 @@
-// Which join to look at first.
+// Which join to look at first: warnings, then cost, then size.
+
 import { SIDES } from "../../../shared/src/joins";
+import type { PlanEvidence } from "../infer/evidence/joins";
+import { joinsAfter, rowsInto } from "../infer/flow";
 import { sizeOf } from "../infer/sizes";
-import { addsHint, type JudgedJoin } from "../infer/verdict/model";
-import { isBounded, middle } from "../read/plan/statistics";
-import type { JoinFinding } from "./collect";
-import { isHint } from "./remedy";
+import { type JudgedJoin, addsHint } from "../infer/verdict/model";
+import type { PlanNode } from "../read/plan/node";
+import { type Bounds, isBounded, middle } from "../read/plan/statistics";
+import type { Advice } from "./advice";
+import type { Code, JoinFinding } from "./collect";
 
 export interface Advised {
   readonly join: JudgedJoin;
-  readonly findings: readonly (JoinFinding & { readonly isMuted: boolean })[];
+  /** Those that are not muted. */
+  readonly findings: readonly JoinFinding[];
+  readonly advice: Advice | undefined;
 }
 
 export interface Standing {
@@ -19,22 +25,43 @@ export interface Standing {
 }
 
 /** In order of importance; the higher, the worse. */
-type Concerns = readonly [warnings: number, interest: number, bytes: number, shuffles: number];
+type Concerns = readonly [blame: number, taskMs: number, bytes: number, rows: number, isNotable: number];
 
-const INTEREST = { none: 0, changeable: 1, unusual: 2 };
+const BLAME = { none: 0, victim: 1, cause: 2, failure: 3 };
 
-function concernsOf({ join, findings }: Advised): Concerns {
-  const warnings = findings.filter(({ severity, isMuted }) => severity === "warning" && !isMuted).length;
-  const isUnusual =
-    SIDES.some((side) => addsHint(join.verdict[side])) ||
-    findings.some(({ severity, isMuted }, index) => severity && (index === 0 || !isMuted));
-  const isChangeable = findings.some(({ remedies }) => remedies?.some(isHint));
-  const sizes = SIDES.map((side) => sizeOf(join[side]).bytes).filter(isBounded);
+/** More rows bring these on, so above a join that multiplies rows they are its doing. */
+const FROM_LOAD: ReadonlySet<Code> = new Set([
+  "spill",
+  "too-few-partitions",
+  "large-broadcast",
+  "hot-key",
+  "skew-not-split",
+]);
+
+const warningsOf = ({ findings }: Advised): Code[] =>
+  findings.filter(({ severity }) => severity === "warning").map(({ code }) => code);
+
+function blameOf(advised: Advised, carriers: ReadonlySet<PlanNode>): number {
+  const warnings = warningsOf(advised);
+  if (warnings.length === 0) return BLAME.none;
+  if (warnings.includes("broadcast-failed")) return BLAME.failure;
+  return carriers.has(advised.join.node) && warnings.every((code) => FROM_LOAD.has(code)) ? BLAME.victim : BLAME.cause;
+}
+
+const isNotable = ({ join, findings, advice }: Advised): boolean =>
+  advice !== undefined ||
+  findings.some(({ severity }) => severity) ||
+  SIDES.some((side) => addsHint(join.verdict[side]));
+
+function concernsOf(advised: Advised, carriers: ReadonlySet<PlanNode>): Concerns {
+  const { join } = advised;
+  const largest = (bounds: readonly Bounds[]): number => Math.max(0, ...bounds.filter(isBounded).map(middle));
   return [
-    warnings,
-    isUnusual ? INTEREST.unusual : isChangeable ? INTEREST.changeable : INTEREST.none,
-    Math.max(0, ...sizes.map(middle)),
-    SIDES.filter((side) => join[side].stage).length,
+    blameOf(advised, carriers),
+    join.measured.taskMs ?? 0,
+    largest(SIDES.map((side) => sizeOf(join[side]).bytes)),
+    largest(SIDES.map((side) => rowsInto(join, side))),
+    Number(isNotable(advised)),
   ];
 }
 
@@ -44,8 +71,12 @@ function worseFirst(a: Concerns, b: Concerns): number {
 }
 
 /** In the order of `joins`. */
-export function standingsOf(joins: readonly Advised[]): Standing[] {
-  const all = joins.map(concernsOf);
-  const ranks = new Map(all.toSorted(worseFirst).map((concerns, index) => [concerns, index + 1]));
-  return all.map((concerns) => ({ rank: ranks.get(concerns) ?? 0, isNotable: concerns[1] > INTEREST.none }));
+export function standingsOf(joins: readonly Advised[], plan: PlanEvidence): Standing[] {
+  const exploding = joins.filter((advised) => warningsOf(advised).includes("row-explosion"));
+  const carriers = new Set(exploding.flatMap(({ join }) => joinsAfter(join, plan)).map(({ join }) => join.node));
+  const all = joins.map((advised) => ({ concerns: concernsOf(advised, carriers), isNotable: isNotable(advised) }));
+  const ranks = new Map(
+    all.toSorted((a, b) => worseFirst(a.concerns, b.concerns)).map((each, index) => [each, index + 1]),
+  );
+  return all.map((each) => ({ rank: ranks.get(each) ?? 0, isNotable: each.isNotable }));
 }

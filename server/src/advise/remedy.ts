@@ -39,7 +39,38 @@ export interface SettingRemedy {
   readonly isSure: boolean;
 }
 
-export type Remedy = HintRemedy | SettingRemedy;
+export type Rewrite =
+  | "deduplicate"
+  | "join-earlier"
+  | "filter-earlier"
+  | "add-condition"
+  | "salt"
+  | "nulls-apart"
+  | "smaller-tasks"
+  | "one-type"
+  | "same-buckets"
+  | "time-range"
+  | "explode"
+  | "union-of-joins"
+  | "add-equality"
+  | "not-exists"
+  | "remove-hint"
+  | "aggregate-subquery"
+  | "shrink"
+  | "give-size"
+  | "swap-sides";
+
+/** A change that only the user can write, since it takes knowing the data. */
+export interface RewriteRemedy {
+  readonly kind: "rewrite";
+  readonly how: Rewrite;
+  /** The side to change, for a rewrite of one. */
+  readonly side: Side;
+}
+
+export type Remedy = HintRemedy | SettingRemedy | RewriteRemedy;
+
+export const rewrite = (how: Rewrite, side: Side = "right"): RewriteRemedy => ({ kind: "rewrite", how, side });
 
 export const isHint = (remedy: Remedy): remedy is HintRemedy => remedy.kind === "hint";
 export const isSetting = (remedy: Remedy): remedy is SettingRemedy => remedy.kind === "setting";

@@ -7,7 +7,7 @@ import type { JudgedJoin } from "../infer/verdict/model";
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
 import { hintOn } from "./hint-remedies";
-import type { SettingRemedy } from "./remedy";
+import { rewrite, type SettingRemedy } from "./remedy";
 import { tuning } from "./setting-remedies";
 
 export interface Skew {
@@ -40,7 +40,8 @@ function skewOn(join: JudgedJoin, side: Side): Skew | undefined {
     : undefined;
 }
 
-function whyUnsplit(join: JudgedJoin, { side, largest }: Skew): WhyUnsplit {
+/** What keeps AQE from splitting a partition of this side, however large it is. */
+export function barToSplitting(join: JudgedJoin, side: Side): WhyUnsplit | undefined {
   const { type, choice, reliedOnBy } = join;
   const { settings, version } = join.environment;
   if (type && !canSplit(type, side)) return { kind: "join-type", type };
@@ -48,9 +49,15 @@ function whyUnsplit(join: JudgedJoin, { side, largest }: Skew): WhyUnsplit {
   if (join[opposite(side)].kind !== "stage") return { kind: "other-not-shuffled" };
   if (SIDES.some((each) => join[each].stage?.exchange?.origin !== "planner")) return { kind: "repartitioned" };
   if (!settings.skewEnabled) return { kind: "switched-off" };
-  if (settings.advisorySize >= largest) return { kind: "advisory-size", advisorySize: settings.advisorySize };
-  if (reliedOnBy && !settings.forceSkew) return { kind: "extra-shuffle", reliedOnBy: reliedOnBy.name };
-  return { kind: "one-map-task" };
+  return reliedOnBy && !settings.forceSkew ? { kind: "extra-shuffle", reliedOnBy: reliedOnBy.name } : undefined;
+}
+
+function whyUnsplit(join: JudgedJoin, { side, largest }: Skew): WhyUnsplit {
+  const { advisorySize } = join.environment.settings;
+  return (
+    barToSplitting(join, side) ??
+    (advisorySize >= largest ? { kind: "advisory-size", advisorySize } : { kind: "one-map-task" })
+  );
 }
 
 function settingAgainst(join: JudgedJoin, { kind }: WhyUnsplit, { largest }: Skew): SettingRemedy | undefined {
@@ -74,7 +81,7 @@ export function skew(join: JudgedJoin): SkewFinding | undefined {
     const why = whyUnsplit(join, unsplit);
     const other = opposite(unsplit.side);
     const broadcast = type && canBroadcast(type, other) && hintOn(join, "BROADCAST", other);
-    const remedies = given(broadcast, settingAgainst(join, why, unsplit));
+    const remedies = given(broadcast, settingAgainst(join, why, unsplit), rewrite("salt", unsplit.side));
     return { code: "skew-not-split", severity: "warning", skew: unsplit, why, remedies };
   }
   if (!args.isSkewSplit) return averaged(join);

@@ -1,13 +1,13 @@
 // Everything that we offer to do about one join.
 import { SIDES } from "../../../shared/src/joins";
-import { isHint, isSetting, type SettingRemedy } from "../advise/remedy";
+import { isSetting, type SettingRemedy } from "../advise/remedy";
 import type { FileEdit } from "../edit/model";
 import { assignmentText, whatIfEdit } from "../edit/what-if";
 import { dataFrameCall } from "../read/annotations/proposal-line";
 import type { Analysis } from "../report/analysis";
 import type { JoinReport } from "../report/model";
 import { given } from "../text/lists";
-import { hintFixes, type HintFix } from "./fixes";
+import { hintFixes, isAdvised, type HintFix } from "./fixes";
 import { sideName, unquoted } from "./words/names";
 import { OBSTACLES, setStatement } from "./words/remedies";
 
@@ -62,11 +62,10 @@ function settingsFor({ report }: Analysis, join: JoinReport): SettingRemedy[] {
   return [...join.remedies, ...planWide.flatMap(({ remedies }) => remedies ?? [])].filter(isSetting);
 }
 
-/** The remedy for the main finding comes first. */
+/** The advised fix comes first. */
 export function actionsFor(analysis: Analysis, join: JoinReport): Action[] {
   const isUndecided = SIDES.some((side) => join.verdict[side].confidence !== "certain");
-  const remedy = join.findings.flatMap(({ remedies }) => remedies ?? []).find(isHint);
-  const isRemedy = ({ hint, side }: HintFix): boolean => hint === remedy?.hint && side === remedy.side;
+  const isRemedy = (fix: HintFix): boolean => isAdvised(join, fix);
   const fixes = hintFixes(analysis, join).sort((a, b) => Number(isRemedy(b)) - Number(isRemedy(a)));
   return given<(Action | false | undefined)[]>(
     ...fixes.map((fix) => hintAction(join, fix, isRemedy(fix))),

@@ -6,11 +6,12 @@ import type { JoinReport, Report, Reported } from "../report/model";
 import type { Place } from "../text/line-index";
 import { given } from "../text/lists";
 import { sentences } from "../text/quote";
+import { withoutStrong } from "./explain/render";
 import { headlineOf } from "./findings/headlines";
 import { messageOf, messageOn } from "./findings/messages";
+import { adviceText } from "./words/advice";
 import { assumptionsSentence, confidenceText } from "./words/assumptions";
 import { hintName } from "./words/hints";
-import { remediesText } from "./words/remedies";
 
 export interface Diagnostic {
   readonly code: Code;
@@ -37,8 +38,8 @@ function hintsSentence(join: JoinReport): string {
     : `AQE hints: left ${left}, right ${right}.`;
 }
 
-const withRemedies = (join: JoinReport, finding: JoinFinding): string =>
-  sentences(messageOn(join, finding), remediesText(join, finding.remedies));
+const withAdvice = (join: JoinReport, finding: JoinFinding): string =>
+  sentences(messageOn(join, finding), join.advice?.code === finding.code && withoutStrong(adviceText(join) ?? ""));
 
 function verdictOn(join: JoinReport, length: Length): Diagnostic {
   const [main] = join.findings;
@@ -47,7 +48,7 @@ function verdictOn(join: JoinReport, length: Length): Diagnostic {
     const name = input === "stage" ? `stage ${stage?.id ?? "of unknown number"}` : "this shuffle";
     return stage && { at: stage.at, message: `The ${side} side reads ${name}.` };
   });
-  const reason = length === "brief" ? `${headlineOf(join, main)}.` : withRemedies(join, main);
+  const reason = length === "brief" ? `${headlineOf(join, main)}.` : withAdvice(join, main);
   const message = sentences(reason, hintsSentence(join), assumptionsSentence(join));
   return { code: main.code, severity: join.severity, at: join.at, message, related: given(...related) };
 }
@@ -58,7 +59,9 @@ function onJoin(join: JoinReport, length: Length): Diagnostic[] {
     const { code, severity, at, isMuted } = finding;
     if (isMuted) return undefined;
     if (index === 0) return verdictOn(join, length);
-    return severity && { code, severity, at, message: withRemedies(join, finding), related: [] };
+    const related = given(finding.related && { at: finding.related, message: "This join discards most of them." });
+    const message = length === "brief" ? messageOn(join, finding) : withAdvice(join, finding);
+    return severity && { code, severity, at, message, related };
   });
   return given(...diagnostics);
 }

@@ -34,10 +34,16 @@ function wording(join: JoinReport, { hint, side, outcome, isPin }: HintRemedy): 
 const sqlHintOf = ({ hint, target }: HintRemedy): string | undefined =>
   target.kind === "nameless" ? undefined : hintText({ hint, name: target.name });
 
+/** In SQL where the side has a name, else as a DataFrame call. */
+export const shortHint = (remedy: HintRemedy): string => sqlHintOf(remedy) ?? dataFrameCall(remedy.hint);
+
+export const isAdvised = ({ advice }: JoinReport, { hint, side }: HintRemedy): boolean =>
+  advice?.remedy.kind === "hint" && advice.remedy.hint === hint && advice.remedy.side === side;
+
 export function fixTitle(join: JoinReport, remedy: HintRemedy): string {
-  const { hint, target, replaces, unlessViewHas } = remedy;
+  const { target, replaces, unlessViewHas } = remedy;
   return [
-    `${wording(join, remedy).action}: ${sqlHintOf(remedy) ?? dataFrameCall(hint)}`,
+    `${wording(join, remedy).action}: ${shortHint(remedy)}`,
     target.kind === "table" && "or its alias if it has one",
     replaces && `in place of ${replaces}`,
     unlessViewHas && `unless a view on the other side has a ${unlessViewHas} hint`,

@@ -1,12 +1,17 @@
 // The builder of the report.
 import { sameChoice, SIDES, type Choice, type Side } from "../../../shared/src/joins";
+import { adviceOn } from "../advise/advice";
 import { findingsOnJoin, findingsOnPlan } from "../advise/collect";
 import { hintsFor } from "../advise/hint-remedies";
 import { openConditionsOn } from "../advise/open-conditions";
 import { standingsOf, type Standing } from "../advise/ranking";
 import { isSetting, type Remedy } from "../advise/remedy";
+import { costsOf } from "../infer/cost";
 import { emptySideFor } from "../infer/emptiness";
 import type { PlanEvidence } from "../infer/evidence/joins";
+import { tablesIn } from "../infer/evidence/subtrees";
+import { rowsInto, rowsOutOf } from "../infer/flow";
+import { aliasOf } from "../infer/side-alias";
 import { sizeOf, weigh } from "../infer/sizes";
 import { assumptionsOf } from "../infer/verdict/assumptions";
 import { judgeJoins } from "../infer/verdict/judge";
@@ -14,20 +19,20 @@ import { firstToFinish } from "../infer/verdict/latitude";
 import { addsHint, type JudgedJoin } from "../infer/verdict/model";
 import { otherOutcomes } from "../infer/verdict/predict";
 import { whatIfOf } from "../infer/verdict/what-if";
-import { attributesIn, columnName } from "../read/plan/join-arguments";
+import { keyNamesOf } from "../read/plan/join-arguments";
 import type { JoinReport, PlanReport, SideReport } from "./model";
 import { reportOperators } from "./operators";
 import type { Placing } from "./placing";
-import { reportStage, tablesIn } from "./stages";
-
-/** A longer list of keys is cut: only the first few are ever shown. */
-const LONGEST_KEY_LIST = 2000;
+import { reportStage } from "./stages";
 
 function reportSide(join: JudgedJoin, side: Side, placing: Placing): SideReport {
   const { kind, sources, stage, broadcast, isHidden, userHint } = join[side];
   return {
     input: kind,
     tables: tablesIn(sources),
+    alias: aliasOf(join, side),
+    keys: keyNamesOf(join.args, side),
+    rows: rowsInto(join, side),
     size: sizeOf(join[side]),
     weighing: weigh(join, side),
     stage: stage && reportStage(stage, join.environment.settings, placing),
@@ -51,27 +56,21 @@ function remediesFor(join: JudgedJoin, findings: JoinReport["findings"]): Remedy
   return [...hintsFor(join), ...settings.values()];
 }
 
-type Position = Pick<JoinReport, "plan" | "index"> & Standing;
+/** What is known of a join only beside the other joins of its plan. */
+type InPlan = Pick<JoinReport, "plan" | "index" | "rowsOut" | "cost" | "findings" | "advice"> & Standing;
 
-function reportJoin(
-  join: JudgedJoin,
-  findings: JoinReport["findings"],
-  position: Position,
-  placing: Placing,
-): JoinReport {
-  const { node, args, choice, initial, environment, intent, verdict } = join;
+function reportJoin(join: JudgedJoin, inPlan: InPlan, placing: Placing): JoinReport {
+  const { node, choice, initial, environment, intent, verdict } = join;
+  const { findings } = inPlan;
   return {
-    plan: position.plan,
-    index: position.index,
-    rank: position.rank,
-    isNotable: position.isNotable,
+    ...inPlan,
     operator: node.index,
     name: node.name,
     at: placing.place(node),
     type: join.type,
     keyKind: join.keys,
-    keys: [...new Set(attributesIn(args.leftKeys.slice(0, LONGEST_KEY_LIST)).map(columnName))],
     choice,
+    measured: join.measured,
     phase: join.phase,
     initial: initial && {
       at: placing.place(initial.node),
@@ -89,7 +88,6 @@ function reportJoin(
     firstToFinish: firstToFinish(join),
     otherOutcomes: otherOutcomes(join),
     whatIf: whatIfOf(join),
-    findings,
     severity: findings[0].severity ?? (SIDES.some((side) => addsHint(verdict[side])) ? "information" : "hint"),
     remedies: remediesFor(join, findings),
   };
@@ -97,20 +95,26 @@ function reportJoin(
 
 export function reportPlan(evidence: PlanEvidence, plan: number, placing: Placing): PlanReport {
   const advised = judgeJoins(evidence.joins).map((join) => {
-    const [main, ...others] = findingsOnJoin(join);
-    const findings: JoinReport["findings"] = [
+    const [main, ...others] = findingsOnJoin(join, evidence);
+    const all: JoinReport["findings"] = [
       placing.report(main, join.node),
       ...others.map((finding) => placing.report(finding, join.node)),
     ];
-    return { join, findings };
+    const findings = all.filter(({ isMuted }) => !isMuted);
+    return { join, all, findings, advice: adviceOn(join, findings) };
   });
-  const standings = standingsOf(advised);
+  const [standings, costs] = [standingsOf(advised, evidence), costsOf(evidence.joins)];
   return {
     at: placing.place(evidence.plan),
     operators: reportOperators(evidence, placing),
-    joins: advised.map(({ join, findings }, index) =>
-      reportJoin(join, findings, { plan, index, ...(standings[index] as Standing) }, placing),
-    ),
+    joins: advised.map(({ join, all: findings, advice }, index) => {
+      const measures = { rowsOut: rowsOutOf(join, evidence), cost: costs[index] };
+      return reportJoin(
+        join,
+        { plan, index, findings, advice, ...measures, ...(standings[index] as Standing) },
+        placing,
+      );
+    }),
     findings: findingsOnPlan(evidence).map((finding) => placing.report(finding)),
   };
 }

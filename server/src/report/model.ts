@@ -1,18 +1,22 @@
 // The one result. It is plain data: JSON can hold it, and nothing in it points back. Places are in the file as pasted.
 import type { BySide, Choice, JoinType, KeyKind, Side, Strategy, UserHint } from "../../../shared/src/joins";
 import type { Settings } from "../../../shared/src/settings";
+import type { Advice } from "../advise/advice";
 import type { GeneralFinding, JoinFinding } from "../advise/collect";
 import type { LoggedHintFinding } from "../advise/file";
 import type { Severity } from "../advise/finding";
 import type { OpenCondition } from "../advise/open-conditions";
 import type { Standing } from "../advise/ranking";
 import type { Remedy } from "../advise/remedy";
+import type { Cost } from "../infer/cost";
 import type { InputKind } from "../infer/evidence/inputs";
 import type { Phase } from "../infer/evidence/phase";
+import type { Tables } from "../infer/evidence/subtrees";
 import type { Size, Weighing } from "../infer/sizes";
 import type { Assumption } from "../infer/verdict/assumptions";
 import type { Verdict } from "../infer/verdict/model";
 import type { WhatIf } from "../infer/verdict/what-if";
+import type { JoinFields } from "../read/annotations/join-line";
 import type { PartitionRun } from "../read/annotations/stage-line";
 import type { Section } from "../read/plan/model";
 import type { OperatorKind } from "../read/plan/operators";
@@ -21,16 +25,19 @@ import type { Place } from "../text/line-index";
 import type { Span } from "../text/span";
 
 /** A muted finding's code is switched off: it gets no diagnostic, and counts for nothing. */
-export type Reported<Finding> = Finding & { readonly at: Place; readonly isMuted: boolean };
-
-/** The tables whose rows an operator returns, left to right. Null stands for one without a name. */
-export type Tables = readonly (string | null)[];
+export type Reported<Finding> = Finding & {
+  readonly at: Place;
+  readonly related: Place | undefined;
+  readonly isMuted: boolean;
+};
 
 export interface StageReport {
   readonly id: number | undefined;
   readonly operator: number;
   readonly at: Place;
   readonly partitions: number | undefined;
+  /** The join needs this shuffle; the query did not ask for it. */
+  readonly isPlanners: boolean;
   readonly nonEmpty: Bounds;
   /** From this many non-empty partitions on, it is not mostly empty. */
   readonly fullFrom: number | undefined;
@@ -45,6 +52,11 @@ export interface StageReport {
 export interface SideReport {
   readonly input: InputKind;
   readonly tables: Tables;
+  /** An alias or a CTE, where the tables would not tell the side. */
+  readonly alias: string | undefined;
+  /** The columns in its keys. */
+  readonly keys: readonly string[];
+  readonly rows: Bounds;
   readonly size: Size;
   readonly weighing: Weighing;
   readonly stage: StageReport | undefined;
@@ -66,8 +78,10 @@ export interface JoinReport extends BySide<SideReport>, Standing {
   readonly at: Place;
   readonly type: JoinType | null;
   readonly keyKind: KeyKind;
-  readonly keys: readonly string[];
   readonly choice: Choice;
+  readonly rowsOut: Bounds;
+  readonly measured: Readonly<JoinFields>;
+  readonly cost: Cost | undefined;
   readonly phase: Phase;
   readonly initial: { readonly at: Place; readonly choice: Choice; readonly isChanged: boolean } | undefined;
   readonly settings: Settings;
@@ -84,6 +98,8 @@ export interface JoinReport extends BySide<SideReport>, Standing {
   readonly findings: readonly [Reported<JoinFinding>, ...Reported<JoinFinding>[]];
   /** Of the join's own diagnostic. */
   readonly severity: Severity;
+  readonly advice: Advice | undefined;
+  /** Every hint that works, and the settings that the findings name. */
   readonly remedies: readonly Remedy[];
 }
 

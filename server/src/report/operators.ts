@@ -1,12 +1,13 @@
 import type { PlanEvidence } from "../infer/evidence/joins";
 import { printedStatistics, stageIdOf } from "../infer/evidence/stages";
+import { tablesIn } from "../infer/evidence/subtrees";
 import { inputsOf, type Plan, type PlanNode } from "../read/plan/model";
 import { isExchange, isJoin, isStage, type OperatorKind } from "../read/plan/operators";
 import { given } from "../text/lists";
 import { lastAtOrBefore } from "../text/span";
 import type { OperatorReport } from "./model";
 import type { Placing } from "./placing";
-import { reportStage, tablesIn } from "./stages";
+import { reportStage } from "./stages";
 
 const SOURCES: ReadonlySet<OperatorKind> = new Set(["scan", "reused-exchange"]);
 

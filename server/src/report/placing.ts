@@ -19,6 +19,12 @@ export class Placing {
   }
 
   report<Found extends Finding<string>>(finding: Found, otherwise = TOP): Reported<Found> {
-    return { ...finding, at: this.place(finding.at ?? otherwise), isMuted: this.disabledFindings.has(finding.code) };
+    const related = finding.related && this.place(finding.related);
+    return {
+      ...finding,
+      at: this.place(finding.at ?? otherwise),
+      related,
+      isMuted: this.disabledFindings.has(finding.code),
+    };
   }
 }

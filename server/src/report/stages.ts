@@ -2,11 +2,8 @@ import type { Settings } from "../../../shared/src/settings";
 import { skewLimit } from "../../../shared/src/skew";
 import { fewestThatIsFull } from "../infer/emptiness";
 import { medianOf, type Stage } from "../infer/evidence/stages";
-import type { Sources } from "../infer/evidence/subtrees";
-import type { StageReport, Tables } from "./model";
+import type { StageReport } from "./model";
 import type { Placing } from "./placing";
-
-export const tablesIn = (sources: Sources): Tables => sources.map((source) => source?.name ?? null);
 
 export function reportStage(stage: Stage, settings: Settings, placing: Placing): StageReport {
   const { id, node, partitions, nonEmpty, largest, runs, stated } = stage;
@@ -15,6 +12,7 @@ export function reportStage(stage: Stage, settings: Settings, placing: Placing):
     operator: node.index,
     at: placing.place(node),
     partitions,
+    isPlanners: stage.exchange?.origin === "planner",
     nonEmpty,
     fullFrom: partitions && fewestThatIsFull(partitions, settings),
     isNonEmptyStated: (runs ?? stated.nonEmptyPartitions) !== undefined,

@@ -9,11 +9,27 @@ export function formatCount(count: number): string {
   return digits.length <= 3 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-/** Changes unit at 2,048 as Spark does, so that a size reads the same here as in the plan. Round settings stay round. */
+const SHORT_COUNT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const LONG_COUNT = new Intl.NumberFormat("en", {
+  notation: "compact",
+  compactDisplay: "long",
+  maximumSignificantDigits: 3,
+});
+
+/** "2.4M", for a label. */
+export const shortCount = (count: number): string => SHORT_COUNT.format(count).replace("K", "k");
+
+/** "2.4 million", for a sentence. */
+export const roundCount = (count: number): string => (count < 1e6 ? formatCount(count) : LONG_COUNT.format(count));
+
+/** "12×" or "1.3×" */
+export const formatFactor = (factor: number): string =>
+  `${factor < 10 ? Math.round(factor * 10) / 10 : formatCount(factor)}×`;
+
 export function formatBytes(bytes: number): string {
   let unit = 0;
   let value = bytes;
-  while (unit < UNITS.length - 1 && (value >= 2048 || value === 1024)) {
+  while (unit < UNITS.length - 1 && value >= 1024) {
     value /= 1024;
     unit++;
   }

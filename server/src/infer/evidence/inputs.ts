@@ -1,8 +1,9 @@
 // Which stage feeds a side of a join. The nearest stage below is often the wrong answer.
 import type { Side } from "../../../../shared/src/joins";
+import { argumentsOf } from "../../read/plan/details";
 import { readExchange } from "../../read/plan/exchange";
 import { inputsOf, onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
-import { NO_STATISTICS, type Statistics } from "../../read/plan/statistics";
+import { isBounded, NO_STATISTICS, UNBOUNDED, type Statistics } from "../../read/plan/statistics";
 import { printedStatistics, type Stage, type Stages } from "./stages";
 
 /**
@@ -37,6 +38,24 @@ function belowAdapters(from: PlanNode | undefined): PlanNode | undefined {
   let node = from;
   while (node?.operator.kind === "adapter" || node?.operator.kind === "shuffle-read") node = onlyInputOf(node);
   return node;
+}
+
+export function isReadLocally(plan: Plan, { stage }: Input): boolean {
+  const reader = stage?.node.parent;
+  return reader?.operator.kind === "shuffle-read" && argumentsOf(plan, reader).startsWith("local");
+}
+
+/** For each node, the size of the largest of the measured shuffles nearest below it. */
+export function largestInputsIn({ nodes }: Plan, stages: Stages): Map<PlanNode, number> {
+  const largest = new Map<PlanNode, number>();
+  for (const node of nodes.toReversed()) {
+    const bytes = node.operator.kind === "shuffle-stage" ? stages.at(node).bytes : UNBOUNDED;
+    if (isBounded(bytes)) largest.set(node, bytes.max);
+    const own = largest.get(node);
+    if (own !== undefined && node.parent && node.edge === "input")
+      largest.set(node.parent, Math.max(own, largest.get(node.parent) ?? 0));
+  }
+  return largest;
 }
 
 export function readInput(plan: Plan, stages: Stages, top: PlanNode | undefined): Input {

@@ -19,9 +19,10 @@ import { isExchange } from "../../read/plan/operators";
 import type { Statistics } from "../../read/plan/statistics";
 import type { Script } from "../../read/sql/model";
 import type { Options } from "../options";
+import { Columns } from "./columns";
 import { pairCounterparts } from "./counterparts";
 import { environmentOf, type Environment } from "./environment";
-import { childOn, readInput, type Input } from "./inputs";
+import { childOn, isReadLocally, largestInputsIn, readInput, type Input } from "./inputs";
 import { Intents, type Intent } from "./intent";
 import { matchMeasurements } from "./measured";
 import { phasesIn, type Phase } from "./phase";
@@ -35,6 +36,10 @@ export interface SideEvidence extends Input {
   /** From a cost plan. */
   readonly estimate: Statistics;
   readonly sources: Sources;
+  /** For a side without a shuffle of its own: the size of the largest that feeds it. */
+  readonly largestInput: number | undefined;
+  /** Each task reads one map task's output, so the partitions' sizes do not matter. */
+  readonly isReadLocally: boolean;
   /** Stages below it can change its estimate before it has finished itself. */
   readonly isReestimated: boolean;
   /** The planner raised the count of a user's repartition, which hides that stage from the rule. */
@@ -68,7 +73,9 @@ export interface PlanEvidence {
   readonly script: Script | undefined;
   readonly stages: Stages;
   readonly subtrees: Subtrees;
+  readonly columns: Columns;
   readonly joins: readonly JoinEvidence[];
+  readonly joinAt: ReadonlyMap<PlanNode, JoinEvidence>;
   /** Joins of an Initial Plan that the Final or Current Plan lacks. */
   readonly unpaired: readonly PlanNode[];
   /** `stage` and `join` lines that are wrong, and were not used. */
@@ -121,6 +128,7 @@ export function gatherEvidence(
   const proposals = readProposals(annotations, live);
   const intents = new Intents(plan, live, subtrees, script, proposals);
   const measurements = matchMeasurements(annotations.joins, live, subtrees);
+  const largestInputs = largestInputsIn(plan, stages);
   const phaseOf = phasesIn(plan, environment);
 
   const joins = live.map((node): JoinEvidence => {
@@ -138,6 +146,8 @@ export function gatherEvidence(
         userHint: environment.settings.hintsDisabled ? undefined : intent.hints[side],
         estimate: intent.estimates[side],
         sources: input.top ? subtrees.sourcesOf(input.top) : [undefined],
+        largestInput: input.top && largestInputs.get(input.top),
+        isReadLocally: isReadLocally(plan, input),
         isReestimated: !own || own.operator.kind === "reused-exchange" || subtrees.hasShuffleBelow(own),
         isHidden: hiddenByRepartition(inputs, side, intent, intents, environment),
       };
@@ -167,5 +177,7 @@ export function gatherEvidence(
     };
   });
   const problems = [...stages.problems, ...measurements.problems];
-  return { plan, annotations, environment, script, stages, subtrees, joins, unpaired: counterparts.unpaired, problems };
+  const joinAt = new Map(joins.map((join) => [join.node, join]));
+  const [columns, { unpaired }] = [new Columns(plan), counterparts];
+  return { plan, annotations, environment, script, stages, subtrees, columns, joins, joinAt, unpaired, problems };
 }

@@ -13,6 +13,11 @@ export const MAX_TABLES = 64;
 /** The scans whose rows a subtree returns, left to right. Undefined stands for one without a name. */
 export type Sources = readonly (Source | undefined)[];
 
+/** The same as names. Null stands for a table without one. */
+export type Tables = readonly (string | null)[];
+
+export const tablesIn = (sources: Sources): Tables => sources.map((source) => source?.name ?? null);
+
 const NAMELESS: Sources = [undefined];
 const SHUFFLING: ReadonlySet<OperatorKind> = new Set(["exchange", "shuffle-stage", "reused-exchange", "cache-stage"]);
 
@@ -66,12 +71,17 @@ export class Subtrees {
         .slice(0, MAX_TABLES)
         .reduce<Sources>((all, feeder) => all.concat(of(feeder)), [])
         .slice(0, MAX_TABLES);
+    // No hint reaches into a cache, so its tables only name it.
+    if (feeders[0] && node.operator.kind === "scan")
+      return of(feeders[0]).map((source) => source && { name: source.name, isTable: false });
     if (feeders[0]) return of(feeders[0]);
     return node.operator.kind === "scan" ? [readSource(this.plan, node)] : NAMELESS;
   }
 
   private feedersOf(node: PlanNode): readonly PlanNode[] {
     const { kind } = node.operator;
+    const isCached = kind === "scan" && node.children[0]?.name === "InMemoryRelation" && !readSource(this.plan, node);
+    if (isCached || node.name === "InMemoryRelation" || kind === "adaptive") return node.children.slice(0, 1);
     if (kind === "scan" || kind === "empty") return [];
     if (kind === "reused-exchange") return [this.reusedBy(node) ?? []].flat();
     const type = kind === "join" || kind === "logical-join" ? this.argumentsOf(node).type : null;

@@ -1,28 +1,38 @@
 import { SIDES, type Side } from "../../../../shared/src/joins";
+import { gravestFirst } from "../../advise/collect";
 import { isSetting } from "../../advise/remedy";
 import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport, SideReport } from "../../report/model";
+import { given } from "../../text/lists";
+import { counted, formatBytes, formatCount } from "../../text/quantities";
 import { capitalised, code, sentences } from "../../text/quote";
 import { messageOn } from "../findings/messages";
+import { adviceText } from "../words/advice";
 import { assumptionsSentence } from "../words/assumptions";
-import { conditionsText, nonEmptyText, verdictText } from "../words/hints";
-import { STRATEGY_NAMES, tablesLabel, TYPE_NAMES } from "../words/names";
-import { remediesText, setStatement } from "../words/remedies";
+import { costText, measuresText } from "../words/costs";
+import { conditionsText, hintsLine, nonEmptyText } from "../words/hints";
+import { joinName, keyName, STRATEGY_NAMES, TYPE_NAMES } from "../words/names";
+import { setStatement } from "../words/remedies";
 import { fullSize, sizeText } from "../words/sizes";
 import { courseText } from "./course";
 import type { Explanation } from "./model";
 import { whatIfText } from "./what-if";
 
-const KEYS_SHOWN = 3;
+function headingOf(join: JoinReport): string {
+  const strategy = `**${capitalised(STRATEGY_NAMES[join.choice.strategy])}**`;
+  return given(strategy, code(joinName(join)), costText(join)).join(" · ");
+}
 
-function headingOf({ choice, type, keys }: JoinReport): string {
-  const parts = [
-    `**${capitalised(STRATEGY_NAMES[choice.strategy])}**`,
-    type && TYPE_NAMES[type],
-    choice.buildSide && `builds ${choice.buildSide}`,
-    keys.slice(0, KEYS_SHOWN).map(code).join(", ") + (keys.length > KEYS_SHOWN ? ", …" : ""),
-  ];
-  return parts.filter(Boolean).join(" · ");
+/** "inner on `id`" */
+function shapeText(join: JoinReport): string {
+  const keys = join.left.keys.length > 0 && `on ${keyName(join, "left")}`;
+  return sentences(join.type ? TYPE_NAMES[join.type] : undefined, keys);
+}
+
+function heaviestTaskText({ measured }: JoinReport, side: Side): string | undefined {
+  const [most, median] = [measured[`${side}MaxTaskRows`], measured[`${side}MedianTaskRows`]];
+  if (most === undefined || median === undefined || measured.tasks === 1) return undefined;
+  return `${counted(most, "row")}; median ${formatCount(median)}`;
 }
 
 function stageText({ phase }: JoinReport, { input, stage, isHiddenFromRule }: SideReport): string {
@@ -43,16 +53,21 @@ function tableOf(join: JoinReport): string[][] {
     const cells = SIDES.map((side) => cell(join[side], side));
     if (cells.some(Boolean)) rows.push([label, ...cells.map((text) => text || otherwise)]);
   };
-  add("", (of, side) => {
-    const label = tablesLabel(of.tables);
-    return `${side}: ${label ? `${code(label)} · ` : ""}${stageText(join, of)}`;
+  add(shapeText(join), (of, side) => {
+    const role = join.choice.buildSide === side ? `${side}, built` : side;
+    return `${role}: ${stageText(join, of)}`;
   });
-  add("size", ({ size }) => fullSize(size));
+  add("size", ({ size, rows }) => fullSize({ ...size, rows: isBounded(rows) ? rows : size.rows }));
+  add("files read", (_, side) => {
+    const bytes = join.measured[`${side}FileBytes`];
+    return bytes === undefined ? undefined : formatBytes(bytes);
+  });
+  add("heaviest task", (_, side) => heaviestTaskText(join, side), "not shuffled here");
   add("non-empty partitions", ({ stage }) => stage && nonEmptyText(stage));
   if (join.settings.localMapThreshold > 0)
     add("largest partition", ({ stage }) => (stage && isBounded(stage.largest) ? sizeText(stage.largest) : undefined));
   add("query's hint", ({ userHint }) => userHint, "none");
-  add("AQE hint", (_, side) => verdictText(join, side));
+
   return rows;
 }
 
@@ -74,23 +89,27 @@ const settingTexts = ({ remedies }: JoinReport): string[] =>
         `A setting that ${setting.isSure ? "changes" : "may change"} this for every query: ${code(setStatement(setting))}`,
     );
 
-/** VS Code shows 250 pixels of a hover, so each remedy shares a paragraph with its cause. */
-function findingTexts(join: JoinReport): string[] {
-  const offered = new Set<string | undefined>();
-  return join.findings.map((finding) => {
-    const remedy = remediesText(join, finding.remedies);
-    const isNew = !offered.has(remedy);
-    offered.add(remedy);
-    return sentences(finding.severity === "warning" && "**Warning:**", messageOn(join, finding), isNew && remedy);
-  });
-}
-
+/** The answer, each side's hint and the advice come first: VS Code shows only 250 pixels of a hover. */
 export function explainJoin(join: JoinReport): Explanation {
-  const said = (parts: (string | undefined)[]): string[] => parts.filter((part): part is string => Boolean(part));
+  const said = (...parts: (string | undefined)[]): string[] => parts.filter((part): part is string => Boolean(part));
+  const findings = gravestFirst(join.findings.filter(({ isMuted }, index) => index === 0 || !isMuted));
+  const [answer, ...others] = findings.map((finding) => ({
+    text: sentences(finding.severity === "warning" && "**Warning:**", messageOn(join, finding)),
+    isTrouble: finding.severity !== undefined || finding.code === join.advice?.code,
+  }));
+  const textsOf = (isTrouble: boolean): string[] =>
+    others.filter((each) => each.isTrouble === isTrouble).map(({ text }) => text);
+  const [before, after] = findings[0]?.code === join.advice?.code ? [[], textsOf(true)] : [textsOf(true), []];
   return {
     heading: headingOf(join),
-    paragraphs: said([whatIfText(join), ...findingTexts(join)]),
+    paragraphs: said(whatIfText(join), answer?.text, ...before, adviceText(join), hintsLine(join), ...after),
     table: tableOf(join),
-    closing: said([sentences(assumptionsSentence(join), courseText(join)), undecidedText(join), ...settingTexts(join)]),
+    closing: said(
+      ...textsOf(false),
+      measuresText(join),
+      sentences(assumptionsSentence(join), courseText(join)),
+      undecidedText(join),
+      ...settingTexts(join),
+    ),
   };
 }

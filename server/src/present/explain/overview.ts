@@ -6,9 +6,10 @@ import type { JoinReport } from "../../report/model";
 import { formatBytes } from "../../text/quantities";
 import { code } from "../../text/quote";
 import { briefVerdict } from "../words/brief";
+import { flowText, shareText } from "../words/costs";
 import { joinName, SHORT_STRATEGY_NAMES } from "../words/names";
 
-export const OVERVIEW_COLUMNS = ["Verdict", "Join", "Strategy", "Larger side", "Line"];
+export const OVERVIEW_COLUMNS = ["Verdict", "Join", "Strategy", "Larger side", "Rows", "Task time", "Line"];
 
 function largerSideCell(join: JoinReport): Cell {
   const sizes = SIDES.map((side) => join[side].size.bytes).filter(isBounded);
@@ -30,6 +31,8 @@ export function overviewRow(join: JoinReport): Cell[] {
     { text: code(joinName(join)) },
     { text: strategyText(join) },
     largerSideCell(join),
+    { text: flowText(join) ?? "", order: isBounded(join.rowsOut) ? join.rowsOut.max : -1 },
+    { text: join.cost ? shareText(join.cost.share) : "", order: join.cost?.share ?? -1 },
     { text: String(join.at.line), order: join.at.start },
   ];
 }

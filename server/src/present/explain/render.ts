@@ -1,4 +1,5 @@
 import type { TextRun } from "../../../../shared/src/picture";
+import { codeUpTo } from "../../text/quote";
 import type { Explanation } from "./model";
 
 /** Splits one of our messages. A code span is read first, so nothing inside it is markup. */
@@ -16,6 +17,12 @@ export function runsOf(message: string): TextRun[] {
 export const withoutMarkup = (message: string): string =>
   runsOf(message)
     .map(({ text }) => text)
+    .join("");
+
+/** Leaves the code spans. */
+export const withoutStrong = (message: string): string =>
+  runsOf(message)
+    .map(({ style, text }) => (style === "code" ? codeUpTo(Infinity, text) : text))
     .join("");
 
 export function markdownTable([header, ...rows]: Explanation["table"]): string {

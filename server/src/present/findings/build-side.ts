@@ -2,8 +2,8 @@ import { opposite } from "../../../../shared/src/joins";
 import { SETTINGS } from "../../../../shared/src/settings";
 import type { BuildSideFinding } from "../../advise/build-side";
 import { middle } from "../../read/plan/statistics";
-import { formatBytes, formatPercent } from "../../text/quantities";
-import { sentences, code } from "../../text/quote";
+import { formatBytes, formatFactor, formatPercent } from "../../text/quantities";
+import { code, sentences } from "../../text/quote";
 import { sideName, subject } from "../words/names";
 import { briefSize, sizeText } from "../words/sizes";
 import type { Wording } from "./wording";
@@ -12,11 +12,28 @@ const WHY_BUILT = {
   "user-hint": "the query's hint names it",
   "other-demoted": "the smaller side was demoted",
   "first-or-other-demoted": "it finished first, or the smaller side was demoted",
+  vendor: "the engine chooses the side its own way",
   "rule-hint": "AQE's hint on it ranks higher",
 };
 
+const FAILURES = { timeout: "timed out", size: "was too large" };
+
+const EXPECTED = {
+  data: "that Spark judged it by",
+  files: "of its files, which Spark judged it by",
+  threshold: "threshold that its estimate was within",
+};
+
 export const BUILD_SIDE: Wording<BuildSideFinding> = {
-  "large-broadcast": ({ side, size, limit, resultLimit, skipsDriver, remedies }, join) => {
+  "broadcast-failed": ({ side, how, isOneOfSeveral }, join) =>
+    isOneOfSeveral
+      ? `The query failed on a broadcast that ${FAILURES[how]}. That of ${sideName(join, side)} is one of several that had not finished.`
+      : `The query failed on the broadcast of ${sideName(join, side)}, which ${FAILURES[how]}.`,
+
+  "inflated-hash-table": ({ side, bytes, expected, basis }, join) =>
+    `The hash table of ${sideName(join, side)} takes ${formatBytes(bytes)} in memory: ${formatFactor(bytes / expected)} the ${formatBytes(expected)} ${EXPECTED[basis]}.`,
+
+  "large-broadcast": ({ side, size, limit, resultLimit, skipsDriver }, join) => {
     const sent = `${sideName(join, side)} (${briefSize(size)})`;
     const share = middle(size.bytes) / limit;
     return sentences(
@@ -25,7 +42,6 @@ export const BUILD_SIDE: Wording<BuildSideFinding> = {
         : `The broadcast of ${sent} is ${share > 1 ? "over" : `${formatPercent(share)} of`} the ${formatBytes(limit)} at which Spark fails the query, and the driver and every executor hold a copy.`,
       resultLimit !== undefined &&
         `Its rows, compressed, must also fit ${code(SETTINGS.maxResultSize.key)} (${formatBytes(resultLimit)}).`,
-      !remedies?.length && "Filter it or select fewer columns.",
     );
   },
 

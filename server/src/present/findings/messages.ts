@@ -7,7 +7,9 @@ import { IGNORED_HINTS, UNRESOLVED_HINTS } from "./hints";
 import { NO_EQUALITY } from "./no-equality";
 import { NOT_BROADCAST } from "./not-broadcast";
 import { PLAN_WIDE, STATISTICS } from "./plan-wide";
+import { EXPLOSION, HOT_KEY, LOAD } from "./rows";
 import { SKEW } from "./skew";
+import { KEY_CAST, LAYOUT, STREAM_STATE } from "./tables";
 import type { Wording } from "./wording";
 
 const ON_JOINS: Wording<JoinFinding> = {
@@ -17,6 +19,12 @@ const ON_JOINS: Wording<JoinFinding> = {
   ...IGNORED_HINTS,
   ...BUILD_SIDE,
   ...SKEW,
+  ...EXPLOSION,
+  ...HOT_KEY,
+  ...LOAD,
+  ...KEY_CAST,
+  ...LAYOUT,
+  ...STREAM_STATE,
   ...STATISTICS,
 };
 const GENERAL: Wording<GeneralFinding, void> = { ...PLAN_WIDE, ...UNRESOLVED_HINTS, ...FILE };

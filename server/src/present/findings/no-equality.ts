@@ -1,6 +1,6 @@
 import type { Loop, NoEqualityFinding } from "../../advise/no-equality";
 import type { JoinReport } from "../../report/model";
-import { capitalised, sentences } from "../../text/quote";
+import { capitalised } from "../../text/quote";
 import { sideName } from "../words/names";
 import { briefSize, rowsText } from "../words/sizes";
 import type { Wording } from "./wording";
@@ -21,27 +21,23 @@ const NO_MATCHING_KEY = "The condition has no equality between the two sides tha
 const CAUSES = {
   none: "The join has no condition",
   hinted: "A SHUFFLE_REPLICATE_NL hint asks for a cartesian product",
+  array: "Spark cannot hash or sort by `array_contains`",
   disjunction: NO_MATCHING_KEY,
   inequality: NO_MATCHING_KEY,
 };
 
 export const NO_EQUALITY: Wording<NoEqualityFinding> = {
   "single-join-nested-loop": (finding, join) =>
-    `A scalar subquery's join must check for a second match, which sort-merge cannot do. Its side was not small enough to broadcast by size, so ${costText(finding, join)} despite the equality. Aggregate in the subquery, as with \`max\`, to get an ordinary join.`,
+    `A scalar subquery's join must check for a second match, which sort-merge cannot do. Its side was not small enough to broadcast by size, so ${costText(finding, join)} despite the equality.`,
 
   "not-in-nested-loop": (finding, join) =>
-    `${NOT_IN[finding.form]} must treat a null as a possible match, so ${costText(finding, join)}. \`NOT EXISTS\` gives an equi-join, and the same rows if the columns hold no nulls.`,
+    `${NOT_IN[finding.form]} must treat a null as a possible match, so ${costText(finding, join)}.`,
 
   "nested-loop": (finding, join) => {
     const { condition } = finding;
     if (condition === "unprinted")
       return `${capitalised(costText(finding, join))}. The condition is in the plan's numbered details, which were not pasted.`;
-    return sentences(
-      `${CAUSES[condition]}, so ${costText(finding, join)}.`,
-      condition === "hinted" && join.keyKind === "equality" && "Remove the hint, and Spark joins on the equality.",
-      condition === "disjunction" && "Split the `OR` into a union of equi-joins.",
-      condition === "inequality" && "An added equality, such as on a day or a bucket, gives a hash or sort-merge join.",
-    );
+    return `${CAUSES[condition]}, so ${costText(finding, join)}.`;
   },
 
   "null-aware-broadcast": (_, join) =>

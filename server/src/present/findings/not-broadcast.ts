@@ -45,8 +45,11 @@ export const NOT_BROADCAST: Wording<Exclude<NotBroadcastFinding, { code: "unexpl
       : `Nothing is broadcast by size, because ${cause}.`;
   },
 
-  "preserved-side": ({ passed, type }, join) =>
-    `${smallEnough(join, passed)}, but it is the preserved side of this ${TYPE_NAMES[type]} join: only the ${opposite(passed.side)} side can be broadcast, and no hint changes that.`,
+  "preserved-side": (finding, join) => {
+    const side = finding.passed ? finding.passed.side : finding.side;
+    const opening = finding.passed ? `${smallEnough(join, finding.passed)}, but it` : subject(join, side);
+    return `${opening} is the preserved side of this ${TYPE_NAMES[finding.type]} join: only the ${opposite(side)} side can be broadcast, and no hint changes that.`;
+  },
 
   "extra-shuffle": ({ passed, repartitioned, reliedOnBy }, join) => {
     const cause = repartitioned
@@ -58,15 +61,14 @@ export const NOT_BROADCAST: Wording<Exclude<NotBroadcastFinding, { code: "unexpl
   },
 
   "unknown-size": ({ side, placeholder }, join) =>
-    `Spark does not know the size of ${sideName(join, side)}: ${sizeText(placeholder)} is its placeholder, which is over any threshold. \`ANALYZE TABLE\`, or caching and counting a DataFrame, gives it a size.`,
+    placeholder
+      ? `Spark does not know the size of ${sideName(join, side)}: ${sizeText(placeholder)} is its placeholder, which is over any threshold.`
+      : `${subject(join, side)} is an RDD, such as \`createDataFrame\` makes. Unless it is a checkpoint, Spark has no size for it and takes it to be over any threshold.`,
 
-  "over-threshold": ({ passed: { side, bytes, limit, setting, isMeasured }, otherIs, isTooLarge }, join) => {
+  "over-threshold": ({ passed: { side, bytes, limit, setting, isMeasured }, otherIs }, join) => {
     const threshold = `${code(SETTINGS[setting].key)} (${formatBytes(limit)})`;
     if (!isBounded(bytes))
       return `Spark estimated ${otherIs === "barred" ? sideName(join, side) : "both sides"} above ${threshold}${join.areHintsShown ? "" : ", or a hint asked for this join"}. \`EXPLAIN COST\` prints the estimates.`;
-    return sentences(
-      `${subject(join, side)}${otherIs === "weighed" ? ", the smaller side," : ""} is ${isMeasured ? "" : "an estimated "}${sizeText(bytes)}: ${formatBytes(middle(bytes) - limit)} over ${threshold}.`,
-      isTooLarge && "It is too large to force a broadcast; filter it or select fewer columns.",
-    );
+    return `${subject(join, side)}${otherIs === "weighed" ? ", the smaller side," : ""} is ${isMeasured ? "" : "an estimated "}${sizeText(bytes)}: ${formatBytes(middle(bytes) - limit)} over ${threshold}.`;
   },
 };

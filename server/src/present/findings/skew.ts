@@ -3,14 +3,14 @@ import { MOST_EXACT_PARTITIONS } from "../../../../shared/src/skew";
 import type { Skew, SkewFinding, WhyUnsplit } from "../../advise/skew";
 import type { JoinReport } from "../../report/model";
 import { formatBytes, formatCount } from "../../text/quantities";
-import { code, sentences } from "../../text/quote";
+import { code } from "../../text/quote";
 import { sideName, TYPE_NAMES } from "../words/names";
 import type { Wording } from "./wording";
 
 const skewText = (join: JoinReport, { side, largest, median }: Skew): string =>
   `The largest partition of ${sideName(join, side)} is ${formatBytes(largest)} against a median of ${formatBytes(median)}`;
 
-function whyText(why: WhyUnsplit, side: Side): string {
+export function whyUnsplitText(why: WhyUnsplit, side: Side): string {
   switch (why.kind) {
     case "join-type":
       return `the ${side} side of a ${TYPE_NAMES[why.type]} join cannot be split`;
@@ -32,11 +32,8 @@ function whyText(why: WhyUnsplit, side: Side): string {
 }
 
 export const SKEW: Wording<SkewFinding> = {
-  "skew-not-split": ({ skew, why, remedies }, join) =>
-    sentences(
-      `${skewText(join, skew)}, and AQE did not split it: ${whyText(why, skew.side)}.`,
-      !remedies?.length && "Salt the key, or handle its heaviest values apart.",
-    ),
+  "skew-not-split": ({ skew, why }, join) =>
+    `${skewText(join, skew)}, and AQE did not split it: ${whyUnsplitText(why, skew.side)}.`,
 
   "skew-unseen": ({ partitions }) =>
     `Above ${formatCount(MOST_EXACT_PARTITIONS)} partitions (here ${formatCount(partitions)}) Spark records mostly average sizes, so AQE and this file can miss a skew. If a task lags, use at most that many.`,

@@ -27,15 +27,13 @@ export function fixesJsonFor(file: ExplainedFile): FixesJson {
     return budget < 0 ? null : (sql ?? null);
   };
   return (join) =>
-    hintFixes(file.analysis, join)
-      .filter(({ sqlHint }) => sqlHint)
-      .map((fix) => ({
-        hint: fix.sqlHint,
-        ...fix.outcome,
-        sql: sqlOf(fix),
-        title: fix.title,
-        side: fix.side,
-        dataFrame: dataFrameCall(fix.hint),
-        edits: fix.files.flatMap((edit) => editsJson(file, edit)),
-      }));
+    hintFixes(file.analysis, join).map((fix) => ({
+      hint: fix.sqlHint ?? fix.hint,
+      ...fix.outcome,
+      sql: sqlOf(fix),
+      title: fix.title,
+      side: fix.side,
+      dataFrame: dataFrameCall(fix.hint),
+      edits: fix.files.flatMap((edit) => editsJson(file, edit)),
+    }));
 }

@@ -1,10 +1,15 @@
 // A public interface: add fields, never rename or drop one.
 import { bySide, RULE_HINTS, type Side } from "../../../../shared/src/joins";
 import type { LoggedHintFinding } from "../../advise/file";
+import { isHint } from "../../advise/remedy";
 import { addedHint } from "../../read/plan/change-log";
+import type { Bounds } from "../../read/plan/statistics";
 import { joinAt, type JoinReport, type OperatorReport, type PlanReport, type Reported } from "../../report/model";
 import { diagnosticsOf } from "../diagnostics";
+import { withoutStrong } from "../explain/render";
 import { messageOn } from "../findings/messages";
+import { isAdvised } from "../fixes";
+import { adviceText } from "../words/advice";
 import { assumptionText } from "../words/assumptions";
 import { fixesJsonFor, type FixesJson } from "./json-fixes";
 import type { ExplainedFile, Format, UnreadFile } from "./model";
@@ -12,6 +17,14 @@ import type { ExplainedFile, Format, UnreadFile } from "./model";
 type JoinJson = { readonly line: number } & Readonly<Record<string, unknown>>;
 
 const OPEN_SIDE = { stage: null, hint: null, applied: "unknown", confidence: "unknown", possible: RULE_HINTS };
+
+const exactOrNull = ({ min, max }: Bounds): number | null => (min === max ? max : null);
+
+function adviceJson(join: JoinReport): object | null {
+  const text = adviceText(join);
+  const fix = join.remedies.filter(isHint).findIndex((remedy) => isAdvised(join, remedy));
+  return text ? { text: withoutStrong(text), fix: fix < 0 ? null : fix } : null;
+}
 
 function sideJson(join: JoinReport, side: Side, isLive: boolean): object {
   const { hint, applied, confidence, possible } = join.verdict[side];
@@ -22,19 +35,24 @@ function sideJson(join: JoinReport, side: Side, isLive: boolean): object {
     applied,
     confidence,
     possible,
+    rows: isLive ? exactOrNull(join[side].rows) : null,
     userHint: userHint ?? null,
     tables: tables.filter((table) => table !== null),
   };
 }
 
 function liveFields(fixesJson: FixesJson, join: JoinReport): object {
-  const { initial, verdict } = join;
+  const { initial, verdict, cost } = join;
   return {
     buildSide: join.choice.buildSide,
     step: verdict.stepConfidence === "unknown" ? null : verdict.step,
     orderMattered: verdict.race,
     initial: initial ? { line: initial.at.line, ...initial.choice } : null,
     findings: join.findings.map((finding) => ({ code: finding.code, message: messageOn(join, finding) })),
+    rowsOut: exactOrNull(join.rowsOut),
+    cost: cost ? { taskMs: cost.taskMs, share: cost.share } : null,
+    rank: join.rank,
+    advice: adviceJson(join),
     whatIf: join.whatIf?.outcomes,
     fixes: fixesJson(join),
   };

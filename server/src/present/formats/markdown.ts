@@ -8,7 +8,6 @@ import { markdownTable, toMarkdown } from "../explain/render";
 import { assumptionsSentence } from "../words/assumptions";
 import { planSummary } from "../words/summary";
 import type { ExplainedFile, Format, UnreadFile } from "./model";
-import { textFormat } from "./text";
 
 const MOST_EXPLAINED = 5;
 
@@ -38,4 +37,4 @@ function fileMarkdown(file: ExplainedFile | UnreadFile): string {
   return [...plans, ...(others.length ? [heading, others.join("\n")] : [])].filter(Boolean).join("\n\n") + "\n";
 }
 
-export const markdownFormat: Format = { ...textFormat, file: fileMarkdown };
+export const markdownFormat: Format = { file: fileMarkdown };

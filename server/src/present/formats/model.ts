@@ -12,8 +12,7 @@ export interface UnreadFile {
 
 /** Files are written one by one, so that only one analysis is in memory at a time. */
 export interface Format {
-  readonly file: (file: ExplainedFile | UnreadFile) => string;
+  readonly file: (file: ExplainedFile | UnreadFile, isVerbose?: boolean) => string;
   /** Without one, a blank line parts the files. */
   readonly frame?: { readonly opening: string; readonly separator: string; readonly closing: string };
-  readonly all?: (files: readonly string[]) => string;
 }

@@ -1,11 +1,17 @@
 import { isHint } from "../../advise/remedy";
-import type { JoinReport } from "../../report/model";
-import { printable } from "../../text/quote";
-import { generalDiagnostics } from "../diagnostics";
+import { worstFirst, type JoinReport, type PlanReport } from "../../report/model";
+import { given } from "../../text/lists";
+import { code, printable, sentences } from "../../text/quote";
+import { generalDiagnostics, type Diagnostic } from "../diagnostics";
 import { explainJoin } from "../explain/join";
 import type { Explanation } from "../explain/model";
 import { withoutMarkup } from "../explain/render";
-import { fixTitle } from "../fixes";
+import { fixTitle, shortHint } from "../fixes";
+import { assumptionsSentence } from "../words/assumptions";
+import { briefVerdict } from "../words/brief";
+import { flowText, shareText } from "../words/costs";
+import { SHORT_STRATEGY_NAMES, joinName } from "../words/names";
+import { planSummary } from "../words/summary";
 import type { ExplainedFile, Format, UnreadFile } from "./model";
 
 const WIDTH = 98;
@@ -13,39 +19,98 @@ const WIDTH = 98;
 const wrapped = (message: string): string[] =>
   (withoutMarkup(message).match(new RegExp(`\\S.{0,${WIDTH - 1}}(?= |$)|\\S+`, "g")) ?? []).map((line) => `  ${line}`);
 
-function aligned(table: Explanation["table"]): string[] {
+function aligned(table: Explanation["table"], indent = "    "): string[] {
   const rows = table.map((row) => row.map(withoutMarkup));
-  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => `    ${row.map((cell, column) => cell.padEnd(widthOf(column))).join("   ")}`.trimEnd());
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    (indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ")).trimEnd(),
+  );
 }
 
-function joinText(path: string, join: JoinReport): string {
-  const { heading, paragraphs, table, closing } = explainJoin(join);
-  const codes = [...new Set(join.findings.map(({ code }) => code))].join(", ");
-  const fixes = join.remedies.filter(isHint).map((remedy) => `    - ${fixTitle(join, remedy)}`);
-  const blocks = [
-    [`${path}:${join.at.line}: ${withoutMarkup(heading)} [${codes}]`],
-    paragraphs.flatMap(wrapped),
-    aligned(table),
-    closing.flatMap(wrapped),
-    fixes.length ? ["  Hints that work here:", ...fixes] : [],
-  ];
-  return blocks
+const blocks = (...all: readonly (readonly string[])[]): string =>
+  all
     .filter((lines) => lines.length)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
+
+function headline(path: string, join: JoinReport, { heading }: Explanation): string {
+  const codes = [...new Set(join.findings.map(({ code }) => code))].join(", ");
+  return `${path}:${join.at.line}: ${withoutMarkup(heading)} [${codes}]`;
 }
 
-function fileText(file: ExplainedFile | UnreadFile): string {
+function inFull(path: string, join: JoinReport): string {
+  const explanation = explainJoin(join);
+  const { paragraphs, table, closing } = explanation;
+  const fixes = join.remedies.filter(isHint).map((remedy) => `    - ${fixTitle(join, remedy)}`);
+  return blocks(
+    [headline(path, join, explanation), ...paragraphs.flatMap(wrapped)],
+    aligned(table),
+    closing.flatMap(wrapped),
+    fixes.length ? ["  Hints that work here:", ...fixes] : [],
+  );
+}
+
+function inBrief(path: string, join: JoinReport): string[] {
+  const explanation = explainJoin(join);
+  return [headline(path, join, explanation), ...explanation.paragraphs.flatMap(wrapped)];
+}
+
+function inOneLine(path: string, join: JoinReport): string[] {
+  const { choice, cost } = join;
+  const remedy = join.advice?.remedy;
+  const advice = remedy?.kind === "hint" && `try ${shortHint(remedy)}`;
+  const notes = given(join.isNotable && briefVerdict(join), advice).join(" · ");
+  const measures = [flowText(join) ?? "", cost ? shareText(cost.share) : ""];
+  return [
+    code(`${path}:${join.at.line}:`),
+    SHORT_STRATEGY_NAMES[choice.strategy],
+    code(joinName(join)),
+    ...measures,
+    notes && code(notes),
+  ];
+}
+
+const hasWarning = ({ findings }: JoinReport): boolean =>
+  findings.some(({ severity, isMuted }) => severity === "warning" && !isMuted);
+
+function planText(path: string, plan: PlanReport, isVerbose: boolean): string {
+  const joins = worstFirst(plan);
+  const summary = [`${path}: ${planSummary(plan)}`];
+  if (isVerbose) return blocks(summary, ...joins.map((join) => [inFull(path, join)]));
+  const isExplained = (join: JoinReport): boolean =>
+    join.rank === 1 || hasWarning(join) || join.whatIf?.isChanged === true;
+  const lines = joins.filter((join) => !isExplained(join)).map((join) => inOneLine(path, join));
+  const filled = (_: string, column: number): boolean => lines.some((line) => line[column]);
+  return blocks(
+    summary,
+    ...joins.filter(isExplained).map((join) => inBrief(path, join)),
+    aligned(
+      lines.map((line) => line.filter(filled)),
+      "",
+    ),
+    wrapped(sentences(assumptionsSentence(...joins), "--verbose tells the rest.")).map((line) => line.trimStart()),
+  );
+}
+
+function fileText(file: ExplainedFile | UnreadFile, isVerbose = false): string {
   if ("error" in file || file.analysis.report.failure) return "";
   const { report } = file.analysis;
   const path = printable(file.path);
-  const joins = report.plans.flatMap((plan) => plan.joins).map((join) => joinText(path, join));
-  const others = generalDiagnostics(report).map(({ at, severity, code, message }) =>
-    [`${path}:${at.line}: ${severity} [${code}]`, ...wrapped(message)].join("\n"),
+  const plans = report.plans.filter(({ joins }) => joins.length).map((plan) => [planText(path, plan, isVerbose)]);
+  const general = generalDiagnostics(report);
+  const told = (diagnostics: readonly Diagnostic[]): string[][] =>
+    diagnostics.map(({ at, severity, code, message }) => [
+      `${path}:${at.line}: ${severity} [${code}]`,
+      ...wrapped(message),
+    ]);
+  const hasJoins = plans.length + report.loggedJoins.length > 0;
+  const body = hasJoins ? plans : [[`${path}: no join ran or will run in this plan.`]];
+  const isFailure = ({ code }: Diagnostic): boolean => code === "query-failed";
+  return (
+    blocks(...told(general.filter(isFailure)), ...body, ...told(general.filter((each) => !isFailure(each)))) + "\n"
   );
-  const hasJoins = joins.length + report.loggedJoins.length > 0;
-  return [...(hasJoins ? joins : [`${path}: no join ran or will run in this plan.`]), ...others].join("\n\n") + "\n";
 }
 
-export const textFormat: Format = { file: fileText, all: (files) => files.filter(Boolean).join("\n") };
+export const textFormat: Format = { file: fileText };

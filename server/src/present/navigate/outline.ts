@@ -1,12 +1,14 @@
 import { bySide } from "../../../../shared/src/joins";
 import { childOn } from "../../infer/evidence/inputs";
 import type { PlanEvidence } from "../../infer/evidence/joins";
-import type { Analysis } from "../../report/analysis";
-import type { PlanReport } from "../../report/model";
-import { tablesIn } from "../../report/stages";
-import type { MappedText } from "../../text/mapped-text";
+import { tablesIn } from "../../infer/evidence/subtrees";
+import { keyNamesOf } from "../../read/plan/join-arguments";
 import type { PlanNode } from "../../read/plan/model";
 import { isJoin } from "../../read/plan/operators";
+import type { Analysis } from "../../report/analysis";
+import type { PlanReport } from "../../report/model";
+import {} from "../../report/stages";
+import type { MappedText } from "../../text/mapped-text";
 import { shortened } from "../../text/quote";
 import type { Span } from "../../text/span";
 import { joinName, STRATEGY_NAMES, TYPE_NAMES } from "../words/names";
@@ -22,7 +24,10 @@ export interface OutlineEntry extends Region {
 function joinEntry({ subtrees }: PlanEvidence, node: PlanNode): OutlineEntry {
   const sides = bySide((side) => {
     const input = childOn(node, side);
-    return { tables: input ? tablesIn(subtrees.sourcesOf(input)) : [] };
+    return {
+      tables: input ? tablesIn(subtrees.sourcesOf(input)) : [],
+      keys: keyNamesOf(subtrees.argumentsOf(node), side),
+    };
   });
   const { type } = subtrees.argumentsOf(node);
   const strategy = node.operator.kind === "join" ? STRATEGY_NAMES[node.operator.strategy] : "logical join";

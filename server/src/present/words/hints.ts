@@ -1,11 +1,12 @@
 // The verdict on a side, and the numbers behind it, in words.
-import type { RuleHint, Side } from "../../../../shared/src/joins";
+import { SIDES, type RuleHint, type Side } from "../../../../shared/src/joins";
 import type { OpenCondition } from "../../advise/open-conditions";
 import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport, StageReport } from "../../report/model";
 import { formatBytes, formatCount, formatPercent } from "../../text/quantities";
 import { listed } from "../../text/quote";
 import { confidenceText } from "./assumptions";
+import { sideName } from "./names";
 import { exactBoundsText, rowsText } from "./sizes";
 
 export const hintName = (hint: RuleHint): string => (hint === "NONE" ? "none" : hint);
@@ -17,6 +18,14 @@ export function verdictText(join: JoinReport, side: Side): string {
   const others = confidence === "likely" ? `; else ${listed(possible.slice(1).map(hintName), "or")}` : "";
   if (hint === "NONE") return `none (${confidence}${others})`;
   return `**${hint}** (${confidence}${applied === "no" ? ", but it did not count" : ""}${others})`;
+}
+
+/** The rule's hint on each side, in one line. */
+export function hintsLine(join: JoinReport): string {
+  if (join.phase === "static") return "AQE hint: none, since AQE is off.";
+  const [left, right] = SIDES.map((side) => verdictText(join, side));
+  if (left === right) return `AQE hint on each side: ${left}.`;
+  return `AQE hint on ${sideName(join, "left")}: ${left}; on ${sideName(join, "right")}: ${right}.`;
 }
 
 function fewerThan(join: JoinReport, side: Side, whose: string): string {

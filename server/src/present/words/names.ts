@@ -8,8 +8,8 @@ import {
   type Side,
   type Strategy,
 } from "../../../../shared/src/joins";
-import { MAX_TABLES } from "../../infer/evidence/subtrees";
-import type { JoinReport, Tables } from "../../report/model";
+import { MAX_TABLES, type Tables } from "../../infer/evidence/subtrees";
+import type { JoinReport, SideReport } from "../../report/model";
 import { capitalised, code, shortened } from "../../text/quote";
 
 export const STRATEGY_NAMES: Readonly<Record<Strategy, string>> = {
@@ -56,15 +56,34 @@ export function tablesLabel(tables: Tables = []): string | undefined {
   return shortened(first, 60) + (others ? ` + ${rest}` : "");
 }
 
+export type NamedSide = Pick<SideReport, "tables" | "keys"> & Partial<Pick<SideReport, "alias">>;
+
+const labelOf = ({ alias, tables }: NamedSide): string | undefined =>
+  alias ? shortened(alias, 60) : tablesLabel(tables);
+
+/** A side that has no name goes by its key. Not safe as Markdown. */
+export function sideLabel(sides: BySide<NamedSide>, side: Side): string {
+  const [key] = sides[side].keys;
+  return labelOf(sides[side]) ?? `${side} side${key ? ` (${shortened(key, 40)})` : ""}`;
+}
+
 /** "orders ⋈ customers". Not safe as Markdown either. */
-export const joinName = (sides: BySide<{ readonly tables: Tables }>): string =>
-  SIDES.map((side) => tablesLabel(sides[side].tables) ?? "?").join(" ⋈ ");
+export const joinName = (sides: BySide<NamedSide>): string => SIDES.map((side) => sideLabel(sides, side)).join(" ⋈ ");
 
 /** A side within a sentence. */
 export function sideName(join: JoinReport, side: Side, quote: (text: string) => string = code): string {
-  const label = tablesLabel(join[side].tables);
+  const label = labelOf(join[side]);
   if (!label) return `the ${side} side`;
-  return label === tablesLabel(join[opposite(side)].tables) ? `the ${side} ${quote(label)}` : quote(label);
+  return label === labelOf(join[opposite(side)]) ? `the ${side} ${quote(label)}` : quote(label);
+}
+
+const KEYS_SHOWN = 3;
+
+/** A side's key within a sentence. */
+export function keyName(join: JoinReport, side: Side): string {
+  const { keys } = join[side];
+  const shown = keys.slice(0, KEYS_SHOWN).join(", ") + (keys.length > KEYS_SHOWN ? ", …" : "");
+  return keys.length === 0 ? "key" : code(keys.length > 1 ? `(${shown})` : shown);
 }
 
 /** A side at the start of a sentence. */

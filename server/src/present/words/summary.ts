@@ -2,6 +2,8 @@ import type { Code } from "../../advise/collect";
 import type { Severity } from "../../advise/finding";
 import type { PlanReport } from "../../report/model";
 import { counted } from "../../text/quantities";
+import { headlineOf } from "../findings/headlines";
+import { joinName } from "./names";
 
 function heard({ joins, findings }: PlanReport): { code: Code; severity?: Severity }[] {
   return [...findings, ...joins.flatMap((join) => join.findings)].filter(({ isMuted }) => !isMuted);
@@ -21,6 +23,13 @@ export function planSummary(plan: PlanReport): string {
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+/** "orders ⋈ customers: multiplies rows", for the join to look at first. Undefined where no join has a warning. */
+export function worstJoinSummary(plan: PlanReport): string | undefined {
+  const join = plan.joins.find(({ rank }) => rank === 1);
+  const warning = join?.findings.find(({ severity, isMuted }) => severity === "warning" && !isMuted);
+  return join && warning && `${joinName(join)}: ${headlineOf(join, warning)}`;
 }
 
 /** The codes worth a look, warnings first. */

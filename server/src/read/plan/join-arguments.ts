@@ -84,4 +84,11 @@ export function attributesIn(text: string): string[] {
   return text.match(/(?<![\p{L}\d_])[\p{L}\d_]+#(?:\d+|[xX])/gu) ?? [];
 }
 
+/** A longer list of keys is cut: only the first few are ever shown. */
+const LONGEST_KEY_LIST = 2000;
+
+export const keyNamesOf = (args: JoinArguments, side: Side): string[] => [
+  ...new Set(attributesIn(args[`${side}Keys`].slice(0, LONGEST_KEY_LIST)).map(columnName)),
+];
+
 export const columnName = (attribute: string): string => attribute.slice(0, attribute.lastIndexOf("#"));

@@ -1,6 +1,6 @@
 import type { CodeLens } from "vscode-languageserver/node";
 import { CLIENT_COMMANDS } from "../../../../shared/src/protocol";
-import { planSummary } from "../../api";
+import { planSummary, worstJoinSummary } from "../../api";
 import type { ClientAbilities } from "./abilities";
 import type { Snapshot } from "./snapshot";
 
@@ -8,7 +8,7 @@ import type { Snapshot } from "./snapshot";
 export function codeLenses(snapshot: Snapshot, { clientCommands }: ClientAbilities): CodeLens[] {
   return snapshot.analysis.report.plans.map((plan, index) => {
     const start = snapshot.document.positionAt(plan.at.start);
-    const title = planSummary(plan);
+    const title = [worstJoinSummary(plan), planSummary(plan)].filter(Boolean).join(" · ");
     return {
       range: { start, end: start },
       command: clientCommands

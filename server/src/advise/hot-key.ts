@@ -1,0 +1,121 @@
+// One task that reads far more of a side than the rest.
+
+import { SIDES, type Side, isBroadcast, keepsUnmatched, opposite } from "../../../shared/src/joins";
+import { canSplit, partitionOfNulls } from "../../../shared/src/skew";
+import { medianOf } from "../infer/evidence/stages";
+import { rowsInto } from "../infer/flow";
+import type { JudgedJoin } from "../infer/verdict/model";
+import { keyPairsOf } from "../read/plan/keys";
+import { type Bounds, exactly, isBounded, middle } from "../read/plan/statistics";
+import { given, lowestBy } from "../text/lists";
+import type { Finding } from "./finding";
+import { hintOn } from "./hint-remedies";
+import { type HintRemedy, rewrite } from "./remedy";
+import { type WhyUnsplit, barToSplitting, skew } from "./skew";
+
+export interface Imbalance {
+  readonly side: Side;
+  /** Tasks are measured in rows, and partitions in bytes. */
+  readonly unit: "rows" | "bytes";
+  readonly largest: number;
+  /** Among the others that hold any. */
+  readonly median: number;
+  /** Of all the side. */
+  readonly share: number | undefined;
+  /** The partitions that it may be. */
+  readonly partition: Bounds | undefined;
+}
+
+export type WhyHot = WhyUnsplit | Readonly<{ kind: "no-aqe" | "broadcast" | "split" | "under-threshold" }>;
+
+export type HotKeyFinding =
+  | Finding<"hot-key", { imbalance: Imbalance; why: WhyHot | undefined; mayBeNull: boolean }>
+  | Finding<"null-keys", { imbalance: Imbalance; nullPartition: number }>;
+
+/** Spark's own factor for a skewed partition. */
+const HOT_FACTOR = 5;
+/** A task with fewer rows is over at once, however uneven it is. */
+const FEWEST_HOT_ROWS = 10_000;
+/** AQE merges small partitions into one full task and a remainder, so two tasks are uneven by themselves. */
+const FEWEST_TASKS = 3;
+/** A range of partitions that is at most this share of all points at one of them. */
+const NARROW = 1 / 4;
+
+function amongTasks(join: JudgedJoin, side: Side): Imbalance | undefined {
+  const { measured } = join;
+  const [largest, median] = [measured[`${side}MaxTaskRows`], measured[`${side}MedianTaskRows`]];
+  if (largest === undefined || median === undefined || (measured.tasks ?? 0) < FEWEST_TASKS) return undefined;
+  if (largest < Math.max(FEWEST_HOT_ROWS, HOT_FACTOR * median)) return undefined;
+  const rows = rowsInto(join, side);
+  const share = isBounded(rows) && join[side].kind !== "derived" ? Math.min(1, largest / middle(rows)) : undefined;
+  // That field is of the task with the most rows, which may be heavy on the other side.
+  const isHeaviest = largest >= (measured[`${opposite(side)}MaxTaskRows`] ?? 0);
+  return { side, unit: "rows", largest, median, share, partition: isHeaviest ? measured.heavyPartition : undefined };
+}
+
+function amongPartitions(join: JudgedJoin, side: Side): Imbalance | undefined {
+  const { stage, isReadLocally } = join[side];
+  if (!stage?.runs || isReadLocally || join.args.isSkewSplit || (stage.partitions ?? 0) < FEWEST_TASKS)
+    return undefined;
+  const { runs, rows, nonEmpty } = stage;
+  const largest = stage.largest.max;
+  const at = runs.findIndex(({ bytes }) => bytes === largest);
+  const filled = runs.filter(({ bytes }) => bytes > 0);
+  const median = nonEmpty.max > 1 ? medianOf(filled, nonEmpty.max - 1) : 0;
+  const share = largest / runs.reduce((sum, { bytes, count }) => sum + bytes * count, 0);
+  if (largest < HOT_FACTOR * median || !(share * rows.min >= FEWEST_HOT_ROWS)) return undefined;
+  const partition = exactly(runs.slice(0, at).reduce((sum, { count }) => sum + count, 0));
+  return { side, unit: "bytes", largest, median, share, partition };
+}
+
+function imbalanceOf(join: JudgedJoin): Imbalance | undefined {
+  const streamed = SIDES.filter((side) => !join[side].broadcast);
+  // What the tasks read is the better evidence: AQE may have merged or split the partitions.
+  const found = streamed.map((side) =>
+    join.measured[`${side}MaxTaskRows`] === undefined ? amongPartitions(join, side) : amongTasks(join, side),
+  );
+  return lowestBy(given(...found), ({ largest }) => -largest);
+}
+
+function whyHot(join: JudgedJoin, side: Side): WhyHot | undefined {
+  const { phase, choice, args, type, environment } = join;
+  if (phase === "static") return { kind: "no-aqe" };
+  if (isBroadcast(choice.strategy)) return { kind: "broadcast" };
+  if (environment.engine) return undefined;
+  if (args.isSkewSplit && type && canSplit(type, side)) return { kind: "split" };
+  const isUnder = (join[side].stage?.largest.max ?? Infinity) <= environment.settings.skewThreshold;
+  return isUnder ? { kind: "under-threshold" } : barToSplitting(join, side);
+}
+
+/** A broadcast by hint spares the hot side its shuffle, and so its hot partition. */
+function broadcastAgainst(join: JudgedJoin, side: Side): HintRemedy | undefined {
+  const isPlanners = join[side].stage?.exchange?.origin === "planner";
+  return isPlanners ? hintOn(join, "BROADCAST", opposite(side)) : undefined;
+}
+
+export function hotKey(join: JudgedJoin): HotKeyFinding | undefined {
+  const imbalance = join.keys === "equality" ? imbalanceOf(join) : undefined;
+  if (!imbalance || !join.type) return undefined;
+  const { side, partition } = imbalance;
+  const broadcast = broadcastAgainst(join, side);
+
+  const partitions = join[side].stage?.partitions;
+  const nullPartition = partitions && partitionOfNulls(partitions);
+  const isElsewhere =
+    partition && nullPartition !== undefined && (nullPartition < partition.min || nullPartition > partition.max);
+  const mayBeNull = keepsUnmatched(join.type, side) && keyPairsOf(join.args).length === 1 && !isElsewhere;
+  if (
+    mayBeNull &&
+    partition &&
+    nullPartition !== undefined &&
+    partition.max - partition.min < NARROW * (partitions ?? 0)
+  ) {
+    const remedies = given(broadcast, rewrite("nulls-apart", side));
+    return { code: "null-keys", severity: "warning", imbalance, nullPartition, remedies };
+  }
+
+  if (skew(join)?.code === "skew-not-split") return undefined;
+  const why = whyHot(join, side);
+  const remedies = given(broadcast, rewrite("salt", side));
+  return { code: "hot-key", severity: "warning", imbalance, why, mayBeNull, remedies };
+}

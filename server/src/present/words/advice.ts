@@ -1,0 +1,73 @@
+// The one piece of advice, in words.
+
+import { opposite } from "../../../../shared/src/joins";
+import { SETTINGS } from "../../../../shared/src/settings";
+import { type HintRemedy, type Rewrite, builds } from "../../advise/remedy";
+import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
+import type { JoinReport } from "../../report/model";
+import { code } from "../../text/quote";
+import { keyName, sideName } from "./names";
+import { OBSTACLES, setStatement } from "./remedies";
+import { briefSize } from "./sizes";
+
+/** `name` is the side to change, and `key` its key. */
+type RewriteText = (names: { name: string; key: string }) => string;
+
+const REWRITES: Readonly<Record<Rewrite, RewriteText>> = {
+  deduplicate: ({ name, key }) =>
+    `**Deduplicate** ${name} by ${key} if it should have one row for each, or add the missing key.`,
+  "join-earlier": () => "**Do that join first**, so that its keys or its filter narrow this one.",
+  "filter-earlier": () => "**Move that filter's test into this join's keys**, or before the join.",
+  "add-condition": () => "**Add the join's condition**, if a cross join is not meant.",
+  salt: ({ name, key }) => `**Salt** ${key}, or join the heaviest values of ${name} apart.`,
+  "nulls-apart": ({ name, key }) =>
+    `**Leave the NULLs out of the join**: join the rows of ${name} that have a ${key}, and union the rest back.`,
+  "smaller-tasks": () =>
+    `**Make the tasks smaller** with a lower ${code(SETTINGS.advisorySize.key)}, or give each more memory.`,
+  "one-type": () => "**Give both keys one exact type**, best where the tables are written.",
+  "same-buckets": ({ name, key }) => `**Bucket** ${name} by ${key}, with the other table's count.`,
+  "time-range": () =>
+    "**Bound the two event times** against each other in the condition, with a watermark on each stream.",
+  explode: () => "**Join on the array's elements** after `explode(array_distinct(…))`: that is an equi-join.",
+  "union-of-joins": () =>
+    "**Split the OR** into a union of equi-joins, and keep a pair that two of them match only once.",
+  "add-equality": () => "**Add an equality** that every match meets, such as on a day or a bucket.",
+  "not-exists": () => "**Write NOT EXISTS** if the columns hold no nulls: it gives the same rows by an equi-join.",
+  "remove-hint": () => "**Remove the hint**, and Spark joins on the equality.",
+  "aggregate-subquery": () => "**Aggregate in the subquery**, as with `max`, to get an ordinary join.",
+  shrink: ({ name }) => `**Filter** ${name} or select fewer of its columns.`,
+  "give-size": ({ name }) =>
+    `**Give Spark the size** of ${name} by \`ANALYZE TABLE\` or by caching and counting it. If you know that it is small, broadcast it.`,
+  "swap-sides": ({ name }) => `**Have it build** ${name}: swap the two sides, or check the engine's join settings.`,
+};
+
+/** How the hint is written. */
+function hintForm(join: JoinReport, { hint, side, target }: HintRemedy): string {
+  if (target.kind === "nameless")
+    return `${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : sideName(join, side)}${join.hasQuery ? `. No SQL hint is offered: ${OBSTACLES[target.obstacle]}` : ""}`;
+  return (
+    code(hintComment({ hint, name: target.name })) + (target.kind === "table" ? ", with its alias if it has one" : "")
+  );
+}
+
+function hintAdvice(join: JoinReport, remedy: HintRemedy): string {
+  const { hint, side } = remedy;
+  const built = `${sideName(join, side)} (${briefSize(join[side].size)})`;
+  const other = opposite(side);
+  const saving = join[other].stage?.isPlanners ? `, and ${sideName(join, other)} is not shuffled for this join` : "";
+  const aim =
+    hint === "BROADCAST"
+      ? `**Broadcast** ${built}${saving}`
+      : hint === "SHUFFLE_HASH"
+        ? `**Hash** ${built}`
+        : "**Use a sort-merge join**";
+  return `${aim}: ${hintForm(join, remedy)}.`;
+}
+
+export function adviceText(join: JoinReport): string | undefined {
+  const remedy = join.advice?.remedy;
+  if (!remedy) return undefined;
+  if (remedy.kind === "hint") return hintAdvice(join, remedy);
+  if (remedy.kind === "setting") return `**Try** ${code(setStatement(remedy))}`;
+  return REWRITES[remedy.how]({ name: sideName(join, remedy.side), key: keyName(join, remedy.side) });
+}
