@@ -4,6 +4,7 @@ import { COUNT, FLAG, NUMBER, SIZE } from "../../shared/src/setting-values";
 import { SETTINGS } from "../../shared/src/settings";
 import { EVENT_LOG, TASK_EVENT, toLines } from "../../test/support/event-log";
 import { savedQuery } from "../src/present/log-saving";
+import { JOIN_FIELDS } from "../src/read/annotations/join-line";
 import { assignAnnotations } from "../src/read/annotations/ownership";
 import { STAGE_FIELDS } from "../src/read/annotations/stage-line";
 import { readEvents } from "../src/read/eventlog/events";
@@ -29,6 +30,10 @@ const FIELD_VALUES = {
   ...Object.fromEntries(Object.keys(STAGE_FIELDS).map((name) => [name, bounds])),
   bytesByPartitionId: fc.array(fc.record({ bytes: amount, count: fc.integer({ min: 1 }) }), { minLength: 1 }),
   finishedAtMs: exact,
+};
+const JOIN_VALUES = {
+  ...Object.fromEntries(Object.keys(JOIN_FIELDS).map((name) => [name, amount])),
+  heavyPartition: bounds,
 };
 const SETTING_VALUES = new Map([
   [SIZE, fc.tuple(fc.integer({ min: -1 }), fc.constantFrom("", "b", "k", "MB", "g")).map((parts) => parts.join(""))],
@@ -61,6 +66,7 @@ const query = fc.record({
     Object.fromEntries(Object.entries(SETTINGS).map(([name, { kind }]) => [name, SETTING_VALUES.get(kind)])),
   ),
   stages: fc.uniqueArray(stage, { selector: ({ stage }) => stage }),
+  joins: fc.array(fc.record({ label: fc.constant("SortMergeJoin #1 #2"), fields: someOf(JOIN_VALUES) })),
   plan: fc.constant(EVENTS.find(({ sparkPlanInfo }) => sparkPlanInfo).physicalPlanDescription),
 });
 const notices = fc.subarray([
@@ -70,12 +76,13 @@ const notices = fc.subarray([
   { kind: "end-missing" },
 ]);
 
-test("a saved query reads back with the same version, settings and stages", () => {
+test("a saved query reads back with the same version, settings, stages and joins", () => {
   const property = fc.property(query, notices, (query, notices) => {
     const text = savedQuery(query, notices);
     const { owned, problems } = assignAnnotations(text, parse(text));
     expect([owned.length, problems]).toEqual([1, []]);
-    const [{ release, settings, stages }] = owned;
+    const [{ release, settings, stages, joins }] = owned;
+    expect(joins.map(({ label, fields }) => ({ label, fields }))).toEqual(query.joins);
     expect(release && { version: release.version, vendor: release.vendor }).toEqual(RELEASES[query.version]);
     expect(Object.fromEntries(Object.values(settings).map(({ name, text }) => [name, text]))).toEqual(query.settings);
     expect(stages.map(({ stage, planId, fields }) => ({ stage, planId, fields }))).toEqual(

@@ -1,22 +1,36 @@
 // A query as `.plan` text, which is its saved form: what is written here must read back the same.
 import { SETTINGS, type SettingName } from "../../../shared/src/settings";
+import { JOIN_FIELDS, type JoinFields, type JoinLine } from "../read/annotations/join-line";
 import { STAGE_FIELDS, type StageFields, type StageLine } from "../read/annotations/stage-line";
 import type { Notice, Query, SettingTexts } from "../read/eventlog/model";
 import { printable } from "../text/quote";
 import { END_UNKNOWN, failureText, noticeText, planTextNotice, queryTitle, UNFINISHED_QUERY } from "./event-log";
 
-function fieldValue(value: NonNullable<StageFields[keyof StageFields]>): string {
+type FieldValue = NonNullable<StageFields[keyof StageFields] | JoinFields[keyof JoinFields]>;
+
+function fieldValue(value: FieldValue): string {
+  if (typeof value === "number") return String(value);
   if ("min" in value) return value.min === value.max ? String(value.max) : `${value.min}..${value.max}`;
   return `[${value.map(({ bytes, count }) => (count > 1 ? `${bytes}*${count}` : bytes)).join(",")}]`;
 }
 
-function stageLine({ stage, planId, fields }: StageLine): string {
-  const written = (Object.keys(STAGE_FIELDS) as (keyof StageFields)[]).flatMap((name) => {
+/** `specs` gives the order. */
+function annotation<Name extends string>(
+  subject: string,
+  fields: Partial<Record<Name, FieldValue>>,
+  specs: Record<Name, unknown>,
+): string {
+  const written = (Object.keys(specs) as Name[]).flatMap((name) => {
     const value = fields[name];
     return value === undefined ? [] : [`${name}=${fieldValue(value)}`];
   });
-  return [`-- stage ${stage}${planId === undefined ? "" : ` [plan_id=${planId}]`}:`, ...written].join(" ");
+  return [`-- ${subject}:`, ...written].join(" ");
 }
+
+const stageLine = ({ stage, planId, fields }: StageLine): string =>
+  annotation(`stage ${stage}${planId === undefined ? "" : ` [plan_id=${planId}]`}`, fields, STAGE_FIELDS);
+
+const joinLine = ({ label, fields }: JoinLine): string => annotation(`join ${label}`, fields, JOIN_FIELDS);
 
 function settingLines(settings: SettingTexts): string[] {
   return Object.entries(SETTINGS).flatMap(([name, { key }]) => {
@@ -43,6 +57,7 @@ export function savedQuery(query: Query, notices: readonly Notice[], application
     "",
     ...(query.failure ? [`-- query failed: ${failureText(query.failure)}`] : []),
     ...query.stages.map(stageLine).sort(new Intl.Collator("en", { numeric: true }).compare),
+    ...query.joins.map(joinLine),
     query.plan.trimEnd(),
     "",
   ].join("\n");

@@ -1,8 +1,15 @@
 // One SQL execution: what is kept while it runs, and the less that is kept after.
+import type { JoinLine } from "../annotations/join-line";
+import type { StageLine } from "../annotations/stage-line";
+import { joinLinesFor } from "./join-lines";
+import { measuredJoins } from "./join-metrics";
 import { asObject, asText, type JsonObject } from "./json";
+import { MeasuredPlan, type Metrics } from "./measured-plan";
 import type { Failure, PlanText, SettingTexts } from "./model";
 import { faultOf, levelsOf, rebuiltPlan } from "./plan-info";
-import { stagesIn, type LoggedStage } from "./stage-metrics";
+import { operatorsIn } from "./plan-tree";
+import { shuffleReadsIn } from "./shuffle-reads";
+import { measuredStages } from "./stage-metrics";
 import type { TaskMetrics } from "./task-metrics";
 
 export interface Execution {
@@ -15,7 +22,8 @@ export interface Execution {
   /** Until the execution ends, the text as it was last logged. */
   plan: string;
   planText?: PlanText;
-  stages: readonly LoggedStage[];
+  stages: readonly StageLine[];
+  joins: readonly JoinLine[];
 }
 
 export interface Running {
@@ -42,12 +50,23 @@ export const mayHaveJoin = (event: JsonObject): boolean =>
 
 export const haveSameOperators = (a: Running, b: Running): boolean => shapeOf(a.firstTree) === shapeOf(b.firstTree);
 
-/** Takes from the trees what the query needs, so that they can be dropped. */
-export function settle({ execution, firstTree, lastTree }: Running): void {
-  execution.stages = stagesIn(lastTree);
+function mendPlan({ execution, firstTree, lastTree }: Running): void {
   const fault = faultOf(execution.plan);
   if (!fault) return;
   const rebuilt = rebuiltPlan(lastTree, firstTree);
   execution.plan = rebuilt ?? execution.plan;
   execution.planText = { fault, isRebuilt: rebuilt !== undefined };
+}
+
+/** Takes from the trees and the tasks what the query needs, so that they can be dropped. */
+export function settle(running: Running, metrics: Metrics): void {
+  mendPlan(running);
+  const { execution, lastTree, tasks } = running;
+  const { plan: text, startTime } = execution;
+  const plan = new MeasuredPlan(operatorsIn(lastTree), tasks.stages, metrics);
+  const reads = shuffleReadsIn(plan);
+  execution.stages = measuredStages(plan, reads, startTime).filter(
+    ({ planId }) => text.includes(`[plan_id=${planId}]`) || text.includes(`[id=#${planId}]`),
+  );
+  execution.joins = joinLinesFor(text, measuredJoins(plan, reads));
 }

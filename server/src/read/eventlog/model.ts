@@ -1,5 +1,6 @@
 // What an event log yields. All of it is plain data.
 import type { SettingName } from "../../../../shared/src/settings";
+import type { JoinLine } from "../annotations/join-line";
 import type { StageLine } from "../annotations/stage-line";
 
 /** One application's log. */
@@ -33,6 +34,8 @@ export interface Query {
   readonly settings: SettingTexts;
   /** The shuffle stages that finished. */
   readonly stages: readonly StageLine[];
+  /** In the order in which the plan prints them. */
+  readonly joins: readonly JoinLine[];
   /** The last that Spark logged. */
   readonly plan: string;
   /** Null where Spark logged the plan's text whole. */

@@ -14,8 +14,9 @@ import {
 } from "./execution";
 import { failureIn } from "./failure";
 import { asInteger, asList, asObject, asObjects, asText, isObject, type JsonObject } from "./json";
+import type { Metrics } from "./measured-plan";
 import type { SettingTexts, SkipReason } from "./model";
-import { EXCHANGE_METRICS, type Metrics } from "./stage-metrics";
+import { EXCHANGE_METRICS } from "./stage-metrics";
 import { TaskMetrics } from "./task-metrics";
 
 /** Open-source Delta Lake has `spark.databricks.` keys too, but not the tags of a cluster. */
@@ -97,7 +98,7 @@ export class Recorder implements EventSink {
 
   /** Call it once the log has been read. */
   finish(): void {
-    for (const running of this.running.values()) settle(running);
+    for (const running of this.running.values()) settle(running, this.metrics);
   }
 
   private startLog(event: JsonObject): void {
@@ -145,6 +146,7 @@ export class Recorder implements EventSink {
       settings: { ...this.settings, ...settingsAmong(event.modifiedConfigs) },
       plan: planTextOf(event),
       stages: [],
+      joins: [],
     };
     const tree = treeOf(event);
     const running = { execution, tasks: new TaskMetrics(EXCHANGE_METRICS), firstTree: tree, lastTree: tree };
@@ -175,7 +177,7 @@ export class Recorder implements EventSink {
     // Before 3.4 only a job logs its failure.
     const error = asText(event.errorMessage) ?? running.jobFailure;
     if (error) (this.wrapped.get(id) ?? running.execution).failure ??= failureIn(error);
-    settle(running);
+    settle(running, this.metrics);
     this.running.delete(id);
     this.wrapped.delete(id);
     for (const owners of Object.values(this.owners))

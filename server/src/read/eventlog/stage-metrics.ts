@@ -1,87 +1,91 @@
-// From the metrics of an exchange and its reader to the fields of a `stage` line.
+// From the metrics of an exchange and its readers to the fields of a `stage` line.
+import { groupBy } from "../../text/group-by";
 import type { StageFields, StageLine } from "../annotations/stage-line";
-import { readPartitioning, type Exchange } from "../plan/exchange";
+import { readPartitioning } from "../plan/exchange";
 import { exactly, type Bounds } from "../plan/statistics";
-import { asInteger, asObjects, asText, type JsonObject } from "./json";
+import type { MeasuredPlan } from "./measured-plan";
+import { firstBelow, type LoggedOperator } from "./plan-tree";
+import type { ShuffleRead } from "./shuffle-reads";
+import { largestOf, ROWS_WRITTEN, sumOf } from "./spark-stage";
 
-export const EXCHANGE_METRICS: readonly string[] = ["data size", "shuffle records written", "shuffle bytes written"];
+export const EXCHANGE_METRICS: readonly string[] = ["data size", ROWS_WRITTEN, "shuffle bytes written"];
 
 /** Spark rounds each block's size up by at most a tenth, or averages the small ones down by less. */
 const BLOCK_SIZE_ERROR = { down: 0.9, up: 1.1 };
+/** Above this, Spark records an average for most blocks, so the bytes that a task read are not what AQE saw. */
+const MOST_PARTITIONS_SIZED = 2000;
 
-/** Keyed by accumulator. */
-export interface Metrics {
-  readonly totals: Map<number | undefined, { readonly value: number; readonly time: number | undefined }>;
-  /** The driver reports a list of values, such as one size for each partition read. */
-  readonly onDriver: Map<number | undefined, { readonly largest: number; readonly aboveZero: number }>;
-}
-
-/** A shuffle stage, with the accumulators that describe it. */
-export interface LoggedStage {
-  readonly id: number;
-  readonly exchange: Exchange;
-  readonly totals: readonly (number | undefined)[];
-  readonly emptyPartitions: number | undefined;
-  readonly mergedSizes: number | undefined;
-}
-
-const metricOf = (node: JsonObject | undefined, name: string): number | undefined =>
-  asInteger(asObjects(node?.metrics).find((metric) => metric.name === name)?.accumulatorId);
-const lineOf = (node: JsonObject | undefined): string => asText(node?.simpleString) ?? "";
-const isReused = (node: JsonObject | undefined): boolean => node?.nodeName === "ReusedExchange";
-
-/** `root` is the `sparkPlanInfo` of an SQL event. */
-export function stagesIn(root: JsonObject): LoggedStage[] {
-  const stages: LoggedStage[] = [];
-  const pending: [node: JsonObject, parent?: JsonObject][] = [[root]];
-  for (let next; (next = pending.pop());) {
-    const [node, parent] = next;
-    const children = asObjects(node.children);
-    // What a reused exchange repeats is listed where it first ran.
-    if (!isReused(node)) for (const child of children) pending.push([child, node]);
-    const id = /^ShuffleQueryStage (\d+)/.exec(lineOf(node))?.[1];
-    const [below] = children;
-    const exchange = isReused(below) ? asObjects(below?.children)[0] : below;
-    if (id === undefined || !exchange) continue;
-    // Split or local reads are no runs of whole partitions, so their sizes bound nothing.
-    const isMerged = /^\w+ coalesced$/.test(lineOf(parent));
-    stages.push({
-      id: Number(id),
-      exchange: readPartitioning(lineOf(exchange)),
-      totals: EXCHANGE_METRICS.map((name) => metricOf(exchange, name)),
-      emptyPartitions: metricOf(parent, "number of empty partitions"),
-      mergedSizes: isMerged ? metricOf(parent, "partition data size") : undefined,
-    });
-  }
-  return stages;
+interface Written {
+  readonly partitions: number;
+  readonly rows: number;
+  readonly bytes: number;
 }
 
 /** Where the two disagree, the upper bound holds. */
 const between = (min: number, max: number): Bounds => ({ min: Math.min(min, max), max });
 
-/** Undefined for a stage that did not finish. */
-export function measuredStage(
-  { id, exchange, totals, emptyPartitions, mergedSizes }: LoggedStage,
-  metrics: Metrics,
+const within = (a: Bounds, b: Partial<Bounds>): Bounds =>
+  between(Math.max(a.min, b.min ?? 0), Math.min(a.max, b.max ?? Infinity));
+
+function nonEmptyBy(read: ShuffleRead | undefined, { rows }: Written): Partial<Bounds> {
+  if (!read || read.share === "split") return {};
+  const readers = Object.keys(read.rows).length;
+  // A join may stop before it has read all.
+  if (read.share === "whole" || sumOf(read.rows) !== rows) return { min: readers };
+  return { min: readers, max: read.partitions - (read.tasks - readers) };
+}
+
+function largestBy(read: ShuffleRead | undefined, { partitions, bytes }: Written): Partial<Bounds> {
+  if (!read || read.share === "split" || partitions > MOST_PARTITIONS_SIZED || sumOf(read.bytes) !== bytes) return {};
+  const most = largestOf(read.bytes);
+  const longestRun = read.share === "whole" ? partitions : partitions - read.tasks + 1;
+  return { min: Math.floor((BLOCK_SIZE_ERROR.down * most) / longestRun), max: Math.ceil(BLOCK_SIZE_ERROR.up * most) };
+}
+
+function partitionFields(
+  { consumer }: LoggedOperator,
+  written: Written,
+  read: ShuffleRead | undefined,
+  plan: MeasuredPlan,
+): StageFields {
+  const { partitions, rows, bytes } = written;
+  // Split or local reads are no runs of whole partitions, so their sizes bound nothing.
+  const sizes = /^\w+ coalesced$/.test(consumer?.line ?? "") ? consumer?.metrics.get("partition data size") : undefined;
+  const merged = plan.metrics.onDriver.get(sizes);
+  const empty = plan.onDriver(consumer, "number of empty partitions");
+  const nonEmpty =
+    empty === undefined
+      ? within(between(merged?.aboveZero ?? 1, Math.min(partitions, rows)), nonEmptyBy(read, written))
+      : exactly(partitions - empty);
+  const largest = between(
+    Math.floor((BLOCK_SIZE_ERROR.down * bytes) / Math.max(1, nonEmpty.max)),
+    Math.min(Math.ceil(BLOCK_SIZE_ERROR.up * bytes), merged?.largest ?? Infinity),
+  );
+  return { nonEmptyPartitions: nonEmpty, maxPartitionBytes: within(largest, largestBy(read, written)) };
+}
+
+/** The shuffle stages that finished. */
+export function measuredStages(
+  plan: MeasuredPlan,
+  reads: ReadonlyMap<LoggedOperator | undefined, ShuffleRead>,
   startTime: number,
-): StageLine | undefined {
-  const { partitions, planId } = exchange;
-  const [size, rows, written] = totals.map((accumulator) => metrics.totals.get(accumulator));
-  if (!size || !rows || planId === undefined) return undefined;
-  const fields: StageFields = { sizeInBytes: exactly(size.value), rowCount: exactly(rows.value) };
-  const merged = metrics.onDriver.get(mergedSizes);
-  const empty = metrics.onDriver.get(emptyPartitions)?.largest;
-  if (partitions !== undefined && written && rows.value > 0) {
-    const nonEmpty =
-      empty === undefined
-        ? between(merged?.aboveZero ?? 1, Math.min(partitions, rows.value))
-        : exactly(partitions - empty);
-    fields.nonEmptyPartitions = nonEmpty;
-    fields.maxPartitionBytes = between(
-      Math.floor((BLOCK_SIZE_ERROR.down * written.value) / Math.max(1, nonEmpty.max)),
-      Math.min(Math.ceil(BLOCK_SIZE_ERROR.up * written.value), merged?.largest ?? Infinity),
-    );
-  }
-  if (size.time !== undefined && size.time >= startTime) fields.finishedAtMs = exactly(size.time - startTime);
-  return { stage: id, planId, fields };
+): StageLine[] {
+  const lines = plan.operators.flatMap((stage) => {
+    const id = stage.isRepeat ? undefined : /^ShuffleQueryStage (\d+)/.exec(stage.line)?.[1];
+    const exchange = firstBelow(stage.inputs[0], ({ kind }) => kind === "reused-exchange");
+    if (id === undefined || !exchange) return [];
+    const { partitions, planId } = readPartitioning(exchange.line);
+    const [size, rows, bytes] = EXCHANGE_METRICS.map((name) => plan.metrics.totals.get(exchange.metrics.get(name)));
+    if (!size || !rows || planId === undefined) return [];
+    const written = partitions && bytes && rows.value > 0 && { partitions, rows: rows.value, bytes: bytes.value };
+    const fields: StageFields = {
+      sizeInBytes: exactly(size.value),
+      rowCount: exactly(rows.value),
+      ...(written && partitionFields(stage, written, reads.get(exchange), plan)),
+      ...(size.time !== undefined && size.time >= startTime && { finishedAtMs: exactly(size.time - startTime) }),
+    };
+    return [{ stage: Number(id), planId, fields }];
+  });
+  // A stage is listed once for each operator that reads it.
+  return [...groupBy(lines, (line) => JSON.stringify(line)).values()].flatMap((same) => same.slice(0, 1));
 }

@@ -1,5 +1,6 @@
 // What the tasks of one execution measured. Spark's own totals count a partition each time that it runs.
 import { asInteger, asObject, asObjects, asText, type JsonObject } from "./json";
+import { SparkStage, sumOf } from "./spark-stage";
 
 interface Updates {
   /** The last successful one of each. Sparse, since Spark leaves out a zero. */
@@ -11,26 +12,52 @@ interface Updates {
 const attemptOf = (stageOrTask: JsonObject): string =>
   [stageOrTask["Stage ID"], stageOrTask["Stage Attempt ID"]].map(asInteger).join(".");
 
+interface Attempt {
+  readonly stage: SparkStage;
+  /** It runs every partition. */
+  readonly isWhole: boolean;
+  /** The tasks that were submitted for the same RDD before it. Undefined for a retry. */
+  readonly tasksBefore: number | undefined;
+}
+
+/** Before 3.3 a task has only its place in the attempt. `take` works through the partitions in order. */
+function partitionByIndex(event: JsonObject, { isWhole, tasksBefore }: Attempt): number | undefined {
+  const index = asInteger(asObject(event["Task Info"]).Index);
+  if (isWhole || index === undefined) return index;
+  return event["Task Type"] === "ResultTask" && tasksBefore !== undefined ? tasksBefore + index : undefined;
+}
+
 export class TaskMetrics {
   private readonly accumulators = new Map<number, Updates>();
-  /** The stage attempts that run every partition. */
-  private readonly wholeAttempts = new Set<string>();
+  private readonly attempts = new Map<string, Attempt>();
+  private readonly byRdd = new Map<number | string, SparkStage>();
 
   /** `names` are those of the metrics to keep. An id cannot tell, since a task may end before its plan is logged. */
   constructor(private readonly names: readonly string[]) {}
 
-  /** `stage` is the `Stage Info` of a stage that is submitted. */
-  startStage(stage: JsonObject): void {
-    const partitions = asObjects(stage["RDD Info"])[0]?.["Number of Partitions"];
-    if (partitions === stage["Number of Tasks"]) this.wholeAttempts.add(attemptOf(stage));
+  /** In the order in which they were submitted. */
+  get stages(): SparkStage[] {
+    return [...this.byRdd.values()];
+  }
+
+  /** `info` is the `Stage Info` of a stage that is submitted. */
+  startStage(info: JsonObject): void {
+    const rdd = asInteger(asObjects(info["RDD Info"])[0]?.["RDD ID"]) ?? `stage ${asInteger(info["Stage ID"])}`;
+    const stage = this.byRdd.get(rdd) ?? new SparkStage(info);
+    const tasks = asInteger(info["Number of Tasks"]);
+    const tasksBefore = info["Stage Attempt ID"] ? undefined : stage.tasksSubmitted;
+    this.byRdd.set(rdd, stage);
+    this.attempts.set(attemptOf(info), { stage, isWhole: tasks === stage.partitions, tasksBefore });
+    if (tasksBefore !== undefined) stage.tasksSubmitted += tasks ?? 0;
   }
 
   endTask(event: JsonObject): void {
-    if (asObject(event["Task End Reason"]).Reason !== "Success") return;
+    const attempt = this.attempts.get(attemptOf(event));
+    if (!attempt || asObject(event["Task End Reason"]).Reason !== "Success") return;
     const task = asObject(event["Task Info"]);
-    // Before 3.3 a task has only its place in the attempt, which is its partition if none was left out.
-    const partition = asInteger(task["Partition ID"] ?? (this.wholeAttempts.has(attemptOf(event)) && task.Index));
+    const partition = asInteger(task["Partition ID"]) ?? partitionByIndex(event, attempt);
     if (partition === undefined || partition < 0) return;
+    attempt.stage.addTask(partition, event);
     for (const { ID, Name, Update } of asObjects(task.Accumulables)) {
       if (!this.names.includes(asText(Name) ?? "")) continue;
       const [id, value] = [asInteger(ID), asInteger(Update)];
@@ -46,6 +73,6 @@ export class TaskMetrics {
   total(accumulator: number, sparkTotal: number): number | undefined {
     const updates = this.accumulators.get(accumulator);
     if (updates?.sumOfAll !== sparkTotal) return undefined;
-    return Object.values(updates.byPartition).reduce((sum, value) => sum + value, 0);
+    return sumOf(updates.byPartition);
   }
 }

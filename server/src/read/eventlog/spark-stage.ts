@@ -1,0 +1,77 @@
+// The tasks that computed one RDD. Spark may spread them over several attempts and stage ids.
+import { asInteger, asList, asObject, asObjects, asText, type JsonObject } from "./json";
+
+/** By partition. Sparse, since Spark leaves out a zero. */
+export type PerTask = readonly number[];
+
+/** RAPIDS has a name of its own. */
+export const OUTPUT_ROWS = ["number of output rows", "output rows"];
+export const ROWS_WRITTEN = "shuffle records written";
+export const ROWS_READ = "records read";
+export const BYTES_READ = ["local bytes read", "remote bytes read"];
+const KEPT: ReadonlySet<string> = new Set([...OUTPUT_ROWS, ROWS_WRITTEN, ROWS_READ, ...BYTES_READ]);
+
+export const sumOf = (values: PerTask): number => Object.values(values).reduce((sum, value) => sum + value, 0);
+export const largestOf = (values: PerTask): number => Object.values(values).reduce((a, b) => Math.max(a, b), 0);
+
+/** How often a cartesian product runs its left and its right input: once for each partition of the other. */
+function cartesianRunsIn(rdds: readonly JsonObject[]): (number | undefined)[][] {
+  const partitionsOf = (id: unknown): number | undefined =>
+    asInteger(rdds.find((rdd) => rdd["RDD ID"] === id)?.["Number of Partitions"]);
+  return rdds
+    .filter(({ Name }) => asText(Name)?.endsWith("CartesianRDD"))
+    .map((rdd) => asList(rdd["Parent IDs"]).map(partitionsOf).reverse());
+}
+
+export class SparkStage {
+  readonly id: number | undefined;
+  readonly partitions: number | undefined;
+  /** One entry for each cartesian product in it. */
+  readonly cartesianRuns: readonly (readonly (number | undefined)[])[];
+  /** Of each partition's last successful task, like the updates. */
+  readonly runMs: number[] = [];
+  readonly spillBytes: number[] = [];
+  /** The name of every SQL accumulator that its tasks updated. */
+  readonly updated = new Map<number, string>();
+  tasksDone = 0;
+  tasksSubmitted = 0;
+
+  private readonly updates = new Map<number | undefined, number[]>();
+  private returnsResult = false;
+
+  /** `info` is the `Stage Info` of its first submission. */
+  constructor(info: JsonObject) {
+    const rdds = asObjects(info["RDD Info"]);
+    this.id = asInteger(info["Stage ID"]);
+    this.partitions = asInteger(rdds[0]?.["Number of Partitions"]);
+    this.cartesianRuns = cartesianRunsIn(rdds);
+  }
+
+  /** `show` and `take` ask for only as many partitions as they need. */
+  get isFinished(): boolean {
+    return this.tasksDone === this.partitions || (this.returnsResult && this.tasksDone === this.tasksSubmitted);
+  }
+
+  updatesOf(accumulator: number | undefined): PerTask {
+    return this.updates.get(accumulator) ?? [];
+  }
+
+  /** `event` is the end of a task that succeeded. */
+  addTask(partition: number, event: JsonObject): void {
+    const metrics = asObject(event["Task Metrics"]);
+    this.returnsResult = event["Task Type"] === "ResultTask";
+    if (this.runMs[partition] === undefined) this.tasksDone++;
+    this.runMs[partition] = Math.max(0, asInteger(metrics["Executor Run Time"]) ?? 0);
+    this.spillBytes[partition] = Math.max(0, asInteger(metrics["Disk Bytes Spilled"]) ?? 0);
+    for (const { ID, Name, Update } of asObjects(asObject(event["Task Info"]).Accumulables)) {
+      const [id, name] = [asInteger(ID), asText(Name)];
+      if (id === undefined || name === undefined || name.startsWith("internal.")) continue;
+      this.updated.set(id, name);
+      const value = KEPT.has(name) ? asInteger(Update) : undefined;
+      if (value === undefined || value <= 0) continue;
+      const updates = this.updates.get(id) ?? [];
+      this.updates.set(id, updates);
+      updates[partition] = value;
+    }
+  }
+}
