@@ -10,7 +10,7 @@ const EXAMPLE = "examples/no-broadcast-hash.plan";
 test("text is the default", () => {
   const { status, stdout } = cli(["explain", EXAMPLE]);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/no-broadcast-hash.plan:\d+: Sort-merge join · inner · customer_id \[demoted-broadcast/);
+  expect(stdout).toMatch(/no-broadcast-hash.plan:\d+: Sort-merge join · orders ⋈ customers \[demoted-broadcast/);
   expect(stdout).toContain("NO_BROADCAST_HASH (certain with default settings)");
 });
 
@@ -110,8 +110,8 @@ test("Markdown lists every join, the worst first, and explains those that need a
   expect(heading).toBe("## `examples/four-tables.plan`: 3 joins, 1 changed by AQE");
   expect(table.split("\n").slice(2)).toEqual([
     expect.stringContaining("NO_BROADCAST_HASH | `orders ⋈ customers`"),
-    expect.stringContaining("Full outer"),
     expect.stringContaining("sort-merge → broadcast hash"),
+    expect.stringContaining("Full outer"),
   ]);
   expect(stdout).toContain("`/*+ BROADCAST(c) */`");
 });

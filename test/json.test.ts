@@ -4,6 +4,7 @@ import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { fieldsOf, typeOf } from "./accuracy/fields";
 import { KINDS, WHAT_IF } from "./accuracy/kinds";
 import { answersFor, explainAll } from "./accuracy/measure";
+import { measuredPlan } from "./support/analysis";
 import { cli, explainJson, scratchFolder } from "./support/cli";
 import { edited } from "./support/lsp";
 import { captured, example, RECORDED } from "./support/recorded";
@@ -18,7 +19,10 @@ const unreadFile = () => JSON.parse(cli(["explain", "--format", "json", "missing
 
 describe("docs/command-line.md", () => {
   /** Between them these files have every field. If a new field needs another kind of input, add it here. */
-  const samples = () => [...explainAll([WITHOUT_DEMOTION + DEMOTED, ...RECORDED.map(captured)]), unreadFile()];
+  const samples = () => [
+    ...explainAll([WITHOUT_DEMOTION + DEMOTED, measuredPlan({ taskMs: 5, queryTaskMs: 9 }), ...RECORDED.map(captured)]),
+    unreadFile(),
+  ];
 
   /**
    * The words that open each list of fields on the page, and the objects that have those fields. A new row needs
@@ -74,6 +78,16 @@ describe("docs/command-line.md", () => {
     const sorted = (paths) => [...new Set(paths)].sort();
     expect(sorted(documented)).toEqual(sorted(fields.map(({ path }) => path)));
   });
+});
+
+test("a measured join has its rows, its cost and its rank, and its advice points at a fix", () => {
+  const fields = { rowsOut: 29_000, leftRows: 30_000, rightRows: 20, taskMs: 600, queryTaskMs: 800 };
+  const join = firstJoin(measuredPlan(fields));
+  expect(join).toMatchObject({ rowsOut: 29_000, left: { rows: 30_000 }, right: { rows: 20 }, rank: 1 });
+  expect(join.cost).toEqual({ taskMs: 600, share: 0.75 });
+  expect(join.fixes[join.advice.fix].hint).toBe("BROADCAST(customers)");
+  expect(join.advice.text).toMatch(/^Broadcast `customers`/);
+  expect(firstJoin(DEMOTED)).toMatchObject({ rowsOut: null, cost: null, left: { rows: null } });
 });
 
 describe("against Spark's record", () => {

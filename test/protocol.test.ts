@@ -43,7 +43,7 @@ test("diagnostics follow edits, and leave with the document", async () => {
 test("the hover is the same on the tree line and in the details", async () => {
   await server.open(URI, PLAN);
   const hover = await server.hover(URI, JOIN);
-  expect(hover).toMatch(/^\*\*Sort-merge join\*\* · inner · `customer_id`/);
+  expect(hover).toMatch(/^\*\*Sort-merge join\*\* · `orders ⋈ customers`/);
   expect(hover).toContain("20 rows fill at most 10% of its 200 partitions");
   expect(hover).toContain("**NO_BROADCAST_HASH** (certain with default settings)");
   expect(hover).toContain("`/*+ BROADCAST(c) */`");

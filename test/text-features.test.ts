@@ -173,6 +173,10 @@ test("a lens above each plan sums it up and opens its picture", async () => {
   ]);
   expect(lenses.map(({ command }) => command)).toEqual([
     { title: "1 join, 1 changed by AQE", command: "joinsight.showPlan", arguments: [URI, 0] },
-    { title: "1 join, 1 warning", command: "joinsight.showPlan", arguments: [URI, 1] },
+    {
+      title: "customers ⋈ orders: Skew not split · 1 join, 1 warning",
+      command: "joinsight.showPlan",
+      arguments: [URI, 1],
+    },
   ]);
 });

@@ -58,7 +58,7 @@ test.each([
   ["-- stage 0: nonEmptyPartitions=201", "only 200"],
   ["-- stage 1: nonEmptyPartitions=21", "20 rows cannot fill"],
   ["-- stage 0: sizeInBytes=big", "`big` is not a value"],
-  ["-- stage 0: rows=3", "not a stage field"],
+  ["-- stage 0: rows=3", "not a field of this line"],
   ["-- stage 0 rowCount=3", "Write `-- stage"],
   ["SET spark.sql.autoBroadcastJoinThreshold=10MiB;", "does not accept `10MiB`"],
   ["-- spark 3", "not a Spark version"],

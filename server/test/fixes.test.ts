@@ -96,13 +96,13 @@ describe("a hint in the way is replaced", () => {
   test("a second fix takes the first one's place and still knows the hint that ran", () => {
     const original = file(`SELECT /*+ MERGE(c) */ ${FROM}`);
     const once = applyEdits(original, fixOn(original, "BROADCAST").files[0].edits);
-    const twice = applyEdits(once, fixOn(once, "BROADCAST", "left").files[0].edits);
-    expect(twice).toContain(`SELECT /*+ BROADCAST(o) */ ${FROM}`);
+    const twice = applyEdits(once, fixOn(once, "SHUFFLE_HASH").files[0].edits);
+    expect(twice).toContain(`SELECT /*+ SHUFFLE_HASH(c) */ ${FROM}`);
     expect(twice.match(/-- proposed.*/g)).toEqual([
-      "-- proposed: /*+ BROADCAST(o) */ broadcasts orders (15.3 MiB); replaces /*+ MERGE(c) */ on the right",
+      "-- proposed: /*+ SHUFFLE_HASH(c) */ gives a shuffled hash join that builds customers (10.5 KiB); replaces /*+ MERGE(c) */ on the right",
     ]);
     expect(joinsIn(twice)[0].right.userHint).toBe("MERGE");
-    expect(applyEdits(twice, fixOn(twice, "BROADCAST", "left").files[0].edits)).toBe(twice);
+    expect(applyEdits(twice, XX.files[0].edits)).toBe(twice);
   });
 });
 
@@ -138,10 +138,11 @@ test.each([
 });
 
 test("a fix that a hint inside a view would outrank says so", () => {
-  const text = file("SELECT * FROM orders o JOIN customers_view v USING (id)");
-  expect(fixOn(text, "SHUFFLE_HASH", "left").title).toContain("unless a view on the other side has a MERGE hint");
-  expect(fixOn(text, "SHUFFLE_HASH", "right").title).not.toContain("unless");
-  expect(fixOn(text, "BROADCAST", "left").title).not.toContain("unless");
+  const onView = (left, right) => file(`SELECT * FROM ${left} o JOIN ${right} c USING (id)`);
+  const text = onView("orders_view", "customers");
+  expect(fixOn(text, "SHUFFLE_HASH").title).toContain("unless a view on the other side has a MERGE hint");
+  expect(fixOn(onView("orders", "customers_view"), "SHUFFLE_HASH").title).not.toContain("unless");
+  expect(fixOn(text, "BROADCAST").title).not.toContain("unless");
 });
 
 describe("comments", () => {
@@ -206,9 +207,9 @@ test.each([
   ["FullOuter", "3.5.3", ["MERGE(customers)", "SHUFFLE_HASH(customers)", "SHUFFLE_HASH(orders)"]],
   ["Inner", "2.4.8", ["BROADCAST(customers)", "BROADCAST(orders)"]],
 ])("a %s join on Spark %s is offered only hints that it can take", (type, version, expected) => {
-  expect(hintsIn(`-- spark ${version}\n${twoTablePlan({ join: `SortMergeJoin [id#1], [id#2], ${type}` })}`)).toEqual(
-    expected,
-  );
+  // Sides of one size, so that either may be built.
+  const plan = twoTablePlan({ join: `SortMergeJoin [id#1], [id#2], ${type}`, left: "10.5 KiB, rowCount=20" });
+  expect(hintsIn(`-- spark ${version}\n${plan}`)).toEqual(expected);
 });
 
 test("no side that is too large is built, and nothing is offered when hints are off", () => {

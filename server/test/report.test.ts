@@ -32,5 +32,5 @@ test("a disabled finding leaves the diagnostics and the summary, and stays in th
   expect(planSummary(analyze(text).report.plans[0])).toContain("1 warning");
   expect(planSummary(plan)).not.toContain("warning");
   expect(diagnosticsOf(report).map(({ code }) => code)).not.toContain("hint-wrong-side");
-  expect(explainOperator(plan, plan.operators[plan.joins[0].operator]).paragraphs.join()).toContain("Spark ignored");
+  expect(explainOperator(plan, plan.operators[plan.joins[0].operator]).closing.join()).toContain("Spark ignored");
 });

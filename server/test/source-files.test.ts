@@ -45,12 +45,17 @@ describe("the edit goes to the statement that the plan is of", () => {
     `CREATE TEMP VIEW j AS SELECT${HINT} * ${JOINED} WHERE account_id < 20;\nSELECT 1 FROM j;\nSELECT 2 FROM j`,
     `${RAN.replace("20", "2000")};\n${MARKED}`,
     `${RAN} AND region = 'EU';\n${MARKED}`,
-    `${RAN.replace(COUNTS, "max(total)")};\n${MARKED}`,
+
     MARKED.replace("20", "30"),
     MARKED.replace("account_id < 20", "${filter}"),
     `WITH unused AS (SELECT * FROM orders WHERE region = 'EU') ${MARKED}`,
     `SELECT${HINT} ${COUNTS} FROM orders_view o JOIN customers_view c USING (customer_id)`,
   ])("%s", (marked) => check(marked));
+
+  test("but to neither of two whose tables, keys and filters are the same", () =>
+    expect(unusedIn(PLAN, ...beside(`${RAN.replace(COUNTS, "max(total)")};\n${RAN}`))).toMatchObject([
+      { message: expect.stringContaining("several of its statements fit") },
+    ]));
 
   test("a cached query is scanned by its name", () =>
     check(

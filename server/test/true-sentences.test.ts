@@ -117,7 +117,8 @@ test("the driver's limit on results is a limit on broadcasts", () => {
 });
 
 test.each(["text", "markdown"])("%s names each setting that a diagnostic names", (format) => {
-  const text = fixture("findings/skew-under-aggregate.plan");
+  // With no broadcast allowed, the setting is the advice.
+  const text = `SET spark.driver.maxResultSize=1k;\n${fixture("findings/skew-under-aggregate.plan")}`;
   const settings = diagnosticsIn(text).flatMap(({ message }) => message.match(/spark\.\S+=\w+/g) ?? []);
   expect(settings).not.toEqual([]);
   const printed = [FORMATS[format].file({ path: "a.plan", analysis: analyze(text) })].flat().join("");

@@ -28,6 +28,15 @@ export const gist = (text) =>
     possible: [verdict.left.possible, verdict.right.possible],
   }));
 
+export const joinLine = (label, fields) =>
+  `-- join ${label}: ${Object.entries(fields)
+    .map((field) => field.join("="))
+    .join(" ")}\n`;
+
+/** `twoTablePlan`, with a `join` line of these fields. */
+export const measuredPlan = (fields, plan = {}) =>
+  joinLine(`${/^\w+/.exec(plan.join ?? "SortMergeJoin")} #1 #2`, fields) + twoTablePlan(plan);
+
 /** A finished two-table join in simple mode, with statistics on the stage lines as Databricks and formatted plans have. */
 export function twoTablePlan({
   join = "SortMergeJoin [id#1], [id#2], Inner",

@@ -1,8 +1,8 @@
 import { SIDES, type Side } from "../../../../shared/src/joins";
-import { gravestFirst } from "../../advise/collect";
+import { gravestFirst, type JoinFinding } from "../../advise/collect";
 import { isSetting } from "../../advise/remedy";
 import { isBounded } from "../../read/plan/statistics";
-import type { JoinReport, SideReport } from "../../report/model";
+import type { JoinReport, Reported, SideReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted, formatBytes, formatCount } from "../../text/quantities";
 import { capitalised, code, sentences } from "../../text/quote";
@@ -92,20 +92,24 @@ const settingTexts = ({ remedies }: JoinReport): string[] =>
 /** The answer, each side's hint and the advice come first: VS Code shows only 250 pixels of a hover. */
 export function explainJoin(join: JoinReport): Explanation {
   const said = (...parts: (string | undefined)[]): string[] => parts.filter((part): part is string => Boolean(part));
-  const findings = gravestFirst(join.findings.filter(({ isMuted }, index) => index === 0 || !isMuted));
-  const [answer, ...others] = findings.map((finding) => ({
-    text: sentences(finding.severity === "warning" && "**Warning:**", messageOn(join, finding)),
-    isTrouble: finding.severity !== undefined || finding.code === join.advice?.code,
-  }));
-  const textsOf = (isTrouble: boolean): string[] =>
-    others.filter((each) => each.isTrouble === isTrouble).map(({ text }) => text);
-  const [before, after] = findings[0]?.code === join.advice?.code ? [[], textsOf(true)] : [textsOf(true), []];
+  const textOf = (finding: Reported<JoinFinding>): string =>
+    sentences(finding.severity === "warning" && !finding.isMuted && "**Warning:**", messageOn(join, finding));
+  const [answer = join.findings[0], ...others] = gravestFirst(join.findings.filter(({ isMuted }) => !isMuted));
+  const advised = others.filter(({ code }) => code === join.advice?.code);
+  const troubles = others.filter((finding) => finding.severity && !advised.includes(finding));
+  const rest = join.findings.filter((finding) => ![answer, ...advised, ...troubles].includes(finding));
   return {
     heading: headingOf(join),
-    paragraphs: said(whatIfText(join), answer?.text, ...before, adviceText(join), hintsLine(join), ...after),
+    paragraphs: said(
+      whatIfText(join),
+      ...[answer, ...advised].map(textOf),
+      adviceText(join),
+      hintsLine(join),
+      ...troubles.map(textOf),
+    ),
     table: tableOf(join),
     closing: said(
-      ...textsOf(false),
+      ...rest.map(textOf),
       measuresText(join),
       sentences(assumptionsSentence(join), courseText(join)),
       undecidedText(join),

@@ -78,7 +78,7 @@ export const HOT_KEY: Wording<HotKeyFinding> = {
 };
 
 export const LOAD: Wording<LoadFinding> = {
-  spill: ({ bytes }) => `Its stage ran out of memory for its rows, and spilled ${formatBytes(bytes)} to disk.`,
+  spill: ({ bytes }) => `Its stage's rows did not fit in memory: ${formatBytes(bytes)} spilled to disk.`,
   "too-few-partitions": ({ partitions, bytesEach, advisorySize }) =>
     `With ${counted(partitions, "partition")}, a task has ${formatBytes(bytesEach)} of rows on average, against an advisory size of ${formatBytes(advisorySize)}. AQE does not add partitions.`,
 };

@@ -1,11 +1,11 @@
-import { checkCount, MAX_JOINS } from "../limits";
 import { matchAt, testAt } from "../../text/lines";
 import type { Span } from "../../text/span";
+import { checkCount, MAX_JOINS } from "../limits";
 import { DetailList } from "./detail-list";
 import { endOfFields } from "./details";
 import type { ParsedText, Plan, TreeRole } from "./model";
-import { isJoin } from "./operators";
 import { standsAsOperator } from "./operator-syntax";
+import { isJoin } from "./operators";
 import { TreeBuilder } from "./tree-builder";
 import { barsOf, columnOf, readName, readTreeLine, type PrintedName, type TreeLine } from "./tree-line";
 
@@ -14,7 +14,7 @@ const HEADER = /={2,5} ([A-Z][\w .]{1,120}?) ={2,5}/y;
 const DETAIL_HEADING = /\((\d{1,9})\) (?=[A-Z])/y;
 const JOIN_ENTRY = /\w*(?:Join|CartesianProduct).{0,60}\n(?:Left keys|Left output|Join type|Join condition)/y;
 const SUBQUERY_HEADING = /Subquery:\d+/y;
-const REMARK = /--|set[ \t]+`?spark\./iy;
+const REMARK = /--|set[^\S\n]+`?spark\./iy;
 const CAPITALISED = /^[A-Z]/;
 const CAMEL_CASE = /^[A-Z][a-z]*[A-Z]/;
 const ELISION = /(\[|\(|<)?(\.\.\.|…|snip)/y;
