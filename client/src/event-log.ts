@@ -55,7 +55,7 @@ export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<v
     index,
   }));
   const picked = await window.showQuickPick(items, {
-    title: "Queries with joins, slowest first",
+    title: "Queries with joins, worst first",
     matchOnDescription: true,
     matchOnDetail: true,
     ignoreFocusOut: true,

@@ -10,7 +10,7 @@ import { joinAt } from "./report/model";
 // Reading.
 export { DEFAULT_OPTIONS, type Options } from "./infer/options";
 export { readConfiguration } from "./present/configuration";
-export { logOfPart, readLog, type Bytes, type ImportedLog, type LogFile } from "./present/log-reading";
+export { logOfPart, opensLog, readLog, type Bytes, type ImportedLog, type LogFile } from "./present/log-reading";
 export { MAX_FILE_SIZE } from "./read/limits";
 export type { SourceFile } from "./read/source-file";
 export { analyze, type Analysis } from "./report/analysis";

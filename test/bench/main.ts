@@ -1,4 +1,5 @@
 import { eventLogs } from "./event-logs";
+import { historyServer } from "./history-server";
 import { picture } from "./picture";
 import * as plans from "./plans";
 
@@ -8,6 +9,7 @@ const BENCHMARKS = {
   startUp: plans.startUp,
   growth: plans.growth,
   eventLogs,
+  historyServer,
   picture,
 };
 

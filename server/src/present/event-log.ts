@@ -23,6 +23,7 @@ export const REFUSALS: Readonly<Record<Refusal, string>> = {
   empty: "It is empty. Spark may not have flushed its first events yet.",
   lzf: "It is compressed with lzf, which Joinsight does not read. Set spark.eventLog.compression.codec to zstd, lz4 or snappy.",
   "not-an-event-log": 'It is not a Spark event log: it does not start with {"Event":…}.',
+  unreadable: "It cannot be read.",
 };
 
 const SKIPPED_AS: Readonly<Record<SkipReason, string>> = {

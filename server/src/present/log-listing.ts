@@ -1,52 +1,60 @@
 // The queries of a log that have joins, each saved and summed up.
 import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
-import type { Reading, Run } from "../read/eventlog/model";
+import type { Query, Reading, Run } from "../read/eventlog/model";
 import { analyze } from "../report/analysis";
 import { applicationTitle, failureText, noticeText, planTextNotice, queryTitle, REFUSALS } from "./event-log";
 import { messageOf } from "./findings/messages";
 import { savedQuery } from "./log-saving";
-import { findingsSummary, planSummary } from "./words/summary";
+import { findingsSummary, planSummary, warningCount, worstJoinSummary } from "./words/summary";
 
 export interface ImportedQuery extends LoggedQuery {
-  /** That of a `.plan` file. */
+  readonly hasWarning: boolean;
+  /** That of a `.plan` file. It is made each time, so that a large log's texts are not all held. */
   readonly text: string;
 }
 
 export interface ImportedLog extends LogListing {
-  /** The slowest first. */
+  /** The worst first. */
   readonly queries: readonly ImportedQuery[];
 }
 
 /** Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join. */
-function summaryOf(text: string): string | undefined {
+function summaryOf(text: string, { planText }: Query): Pick<ImportedQuery, "findings" | "hasWarning"> | undefined {
   const { plans, failure } = analyze(text).report;
-  if (failure?.code === "limit-exceeded") return messageOf(failure);
+  if (failure?.code === "limit-exceeded") return { findings: messageOf(failure), hasWarning: false };
   const hasJoins = plans.some(({ operators }) => operators.some(({ kind }) => kind === "join"));
   const [plan] = plans;
-  return plan && hasJoins ? [planSummary(plan), findingsSummary(plan)].filter(Boolean).join(": ") : undefined;
+  if (!plan || !hasJoins)
+    return planText?.isRebuilt === false ? { findings: "No join is readable", hasWarning: false } : undefined;
+  const findings = [planSummary(plan), worstJoinSummary(plan) ?? findingsSummary(plan)].filter(Boolean).join(": ");
+  return { findings, hasWarning: warningCount(plan) > 0 };
 }
 
 function queriesWithJoins({ queries, notices }: Run, application: string | undefined): ImportedQuery[] {
   return queries.flatMap((query) => {
     const { id, durationMs, failure, planText } = query;
-    const text = savedQuery(query, notices, application);
-    const findings = summaryOf(text) ?? (planText?.isRebuilt === false ? "No join is readable" : undefined);
-    if (findings === undefined) return [];
+    const save = (): string => savedQuery(query, notices, application);
+    const summary = summaryOf(save(), query);
+    if (!summary) return [];
     return {
       id,
       description: queryTitle(query),
       durationMs,
-      findings,
+      ...summary,
       ...(application && { application }),
       ...(failure && { failure: failureText(failure) }),
       ...(planText && { notice: planTextNotice(planText) }),
-      text,
+      get text() {
+        return save();
+      },
     };
   });
 }
 
-/** One that never finished may be the slowest of all. */
-const slowestFirst = (a: LoggedQuery, b: LoggedQuery): number =>
+/** Failed, then with a warning, then slow. One that never finished may be the slowest of all. */
+const worstFirst = (a: ImportedQuery, b: ImportedQuery): number =>
+  Number(b.failure !== undefined) - Number(a.failure !== undefined) ||
+  Number(b.hasWarning) - Number(a.hasWarning) ||
   (b.durationMs ?? Number.MAX_VALUE) - (a.durationMs ?? Number.MAX_VALUE);
 
 /** Where there are several logs, each notice names its own. */
@@ -61,7 +69,7 @@ export function listingOf(readings: readonly Reading[]): ImportedLog {
       .flatMap(({ path, run }) =>
         queriesWithJoins(run, areSeveral ? applicationTitle(run.application, path) : undefined),
       )
-      .sort(slowestFirst),
+      .sort(worstFirst),
     notices: [
       ...read.flatMap(({ path, run }) => run.notices.map((notice) => about(path, noticeText(notice)))),
       ...refused.map(({ path, refusal }) => about(path, REFUSALS[refusal])),

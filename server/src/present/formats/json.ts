@@ -99,7 +99,7 @@ function loggedJoinJson(join: Reported<LoggedHintFinding>): JoinJson {
 
 function fileJson(file: ExplainedFile | UnreadFile): object {
   if ("error" in file) return { ...file, joins: [], diagnostics: [] };
-  const { path, analysis } = file;
+  const { path, analysis, query } = file;
   const { report } = analysis;
   const fixesJson = fixesJsonFor(file);
   const planned = report.plans.flatMap((plan) =>
@@ -108,6 +108,7 @@ function fileJson(file: ExplainedFile | UnreadFile): object {
   const logged = report.loggedJoins.map(({ finding }) => loggedJoinJson(finding));
   return {
     path,
+    ...(query && { query: { id: query.id, description: query.description, durationMs: query.durationMs } }),
     joins: [...planned, ...logged].sort((a, b) => a.line - b.line),
     diagnostics: diagnosticsOf(report).map(({ at, code, severity, message }) => ({
       line: at.line,

@@ -1,8 +1,11 @@
+import type { LoggedQuery } from "../../../../shared/src/protocol";
 import type { Analysis } from "../../report/analysis";
 
 export interface ExplainedFile {
   readonly path: string;
   readonly analysis: Analysis;
+  /** Where the file is a query of an event log. */
+  readonly query?: LoggedQuery;
 }
 
 export interface UnreadFile {
@@ -13,6 +16,8 @@ export interface UnreadFile {
 /** Files are written one by one, so that only one analysis is in memory at a time. */
 export interface Format {
   readonly file: (file: ExplainedFile | UnreadFile, isVerbose?: boolean) => string;
+  /** A log's query in one line. */
+  readonly queryLine?: (file: ExplainedFile | UnreadFile) => string | undefined;
   /** Without one, a blank line parts the files. */
   readonly frame?: { readonly opening: string; readonly separator: string; readonly closing: string };
 }

@@ -1,7 +1,9 @@
+import type { LoggedQuery } from "../../../../shared/src/protocol";
+import { queryOutcome } from "../../../../shared/src/wording";
 import { isHint } from "../../advise/remedy";
 import { worstFirst, type JoinReport, type PlanReport } from "../../report/model";
 import { given } from "../../text/lists";
-import { code, printable, sentences } from "../../text/quote";
+import { code, printable, sentences, shortened } from "../../text/quote";
 import { generalDiagnostics, type Diagnostic } from "../diagnostics";
 import { explainJoin } from "../explain/join";
 import type { Explanation } from "../explain/model";
@@ -94,10 +96,22 @@ function planText(path: string, plan: PlanReport, isVerbose: boolean): string {
   );
 }
 
+/** Leaves room on the line for the path and the findings. */
+const LONGEST_DESCRIPTION = 60;
+
+const queryHeading = (path: string, query: LoggedQuery): string =>
+  `${printable(path)}  ${queryOutcome(query)}  ${shortened(query.description, LONGEST_DESCRIPTION)}`;
+
+function queryLine(file: ExplainedFile | UnreadFile): string | undefined {
+  if ("error" in file || !file.query) return undefined;
+  return `${queryHeading(file.path, file.query)}  ${printable(file.query.findings)}\n`;
+}
+
 function fileText(file: ExplainedFile | UnreadFile, isVerbose = false): string {
   if ("error" in file || file.analysis.report.failure) return "";
   const { report } = file.analysis;
-  const path = printable(file.path);
+  // A query's heading has the log's path, which would fill every line below it.
+  const path = printable(file.query ? file.path.slice(file.path.lastIndexOf("#") + 1) : file.path);
   const plans = report.plans.filter(({ joins }) => joins.length).map((plan) => [planText(path, plan, isVerbose)]);
   const general = generalDiagnostics(report);
   const told = (diagnostics: readonly Diagnostic[]): string[][] =>
@@ -108,9 +122,12 @@ function fileText(file: ExplainedFile | UnreadFile, isVerbose = false): string {
   const hasJoins = plans.length + report.loggedJoins.length > 0;
   const body = hasJoins ? plans : [[`${path}: no join ran or will run in this plan.`]];
   const isFailure = ({ code }: Diagnostic): boolean => code === "query-failed";
+  const heading = file.query ? `${queryHeading(file.path, file.query)}\n` : "";
   return (
-    blocks(...told(general.filter(isFailure)), ...body, ...told(general.filter((each) => !isFailure(each)))) + "\n"
+    heading +
+    blocks(...told(general.filter(isFailure)), ...body, ...told(general.filter((each) => !isFailure(each)))) +
+    "\n"
   );
 }
 
-export const textFormat: Format = { file: fileText };
+export const textFormat: Format = { file: fileText, queryLine };

@@ -9,12 +9,15 @@ function heard({ joins, findings }: PlanReport): { code: Code; severity?: Severi
   return [...findings, ...joins.flatMap((join) => join.findings)].filter(({ isMuted }) => !isMuted);
 }
 
+export const warningCount = (plan: PlanReport): number =>
+  heard(plan).filter(({ severity }) => severity === "warning").length;
+
 /** "10 joins, 2 changed by AQE, 1 warning" */
 export function planSummary(plan: PlanReport): string {
   const changed = plan.joins.filter(({ initial }) => initial?.isChanged).length;
   const findings = heard(plan);
   const removed = findings.filter(({ code }) => code === "join-removed").length;
-  const warnings = findings.filter(({ severity }) => severity === "warning").length;
+  const warnings = warningCount(plan);
   return [
     counted(plan.joins.length, "join"),
     changed && `${changed} changed by AQE`,

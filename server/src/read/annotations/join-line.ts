@@ -62,8 +62,8 @@ export const JOIN_FIELDS: FieldSpecs<JoinFields> = {
   spillBytes: whole("0", "What that stage spilled to disk."),
   broadcastBytes: whole("1048576", "The size of the broadcast, as it is held in memory."),
   broadcastMs: whole("420", "The time taken to collect, build and send the broadcast."),
-  leftFileBytes: whole("5300000", "The size of the files that the left side read."),
-  rightFileBytes: whole("880000", "The size of the files that the right side read."),
+  leftFileBytes: whole("5300000", "The size of the left side's files, before dynamic pruning."),
+  rightFileBytes: whole("880000", "The size of the right side's files, before dynamic pruning."),
 };
 
 /** A join's keys come first, and they tell it from nearly every other. */

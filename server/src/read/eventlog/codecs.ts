@@ -82,14 +82,20 @@ async function* gzip(reader: ByteReader, gunzip: Gunzip): Bytes {
   }
 }
 
+const MAGIC = { zstd: "\x28\xb5\x2f\xfd", lz4: LZ4.magic, snappy: SNAPPY.magic, gzip: "\x1f\x8b" };
+const LZF_MAGIC = ["ZV\0", "ZV\x01"];
+
+export const isCompressed = (opening: Buffer): boolean =>
+  [...Object.values(MAGIC), ...LZF_MAGIC].some((magic) => opensWith(opening, magic));
+
 /** Goes by the first bytes, since a download often loses its extension. `gunzip` is Node's, which a shell hands in. */
 export async function decompressed(bytes: Bytes, gunzip: Gunzip): Promise<Bytes> {
   const reader = new ByteReader(bytes);
   const opening = await reader.peek(8);
-  if (opensWith(opening, "\x28\xb5\x2f\xfd")) return zstd(reader);
-  if (opensWith(opening, LZ4.magic)) return lz4(reader);
-  if (opensWith(opening, SNAPPY.magic)) return snappy(reader);
-  if (opensWith(opening, "\x1f\x8b")) return gzip(reader, gunzip);
-  if (opensWith(opening, "ZV\0") || opensWith(opening, "ZV\x01")) throw new UnreadableLog("lzf");
+  if (opensWith(opening, MAGIC.zstd)) return zstd(reader);
+  if (opensWith(opening, MAGIC.lz4)) return lz4(reader);
+  if (opensWith(opening, MAGIC.snappy)) return snappy(reader);
+  if (opensWith(opening, MAGIC.gzip)) return gzip(reader, gunzip);
+  if (LZF_MAGIC.some((magic) => opensWith(opening, magic))) throw new UnreadableLog("lzf");
   return reader.rest();
 }

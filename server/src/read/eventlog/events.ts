@@ -11,6 +11,9 @@ const NAME_WITHIN = 200;
 const NAME = /^(?:\xEF\xBB\xBF)?\s*\{\s*"Event"\s*:\s*"(?:[\w.$]*[.$])?(\w+)"/;
 const NEWLINE = 10;
 
+export const eventNameAt = (start: Buffer): string | undefined =>
+  NAME.exec(start.toString("latin1", 0, NAME_WITHIN))?.[1];
+
 export interface EventSink {
   /** `opening` is the start of the event's line. */
   wants(name: string, opening: string): boolean;

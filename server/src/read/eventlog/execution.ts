@@ -6,6 +6,7 @@ import { measuredJoins } from "./join-metrics";
 import { asObject, asText, type JsonObject } from "./json";
 import { MeasuredPlan, type Metrics } from "./measured-plan";
 import type { Failure, PlanText, SettingTexts } from "./model";
+import { pack } from "./packed-text";
 import { faultOf, levelsOf, rebuiltPlan } from "./plan-info";
 import { operatorsIn } from "./plan-tree";
 import { shuffleReadsIn } from "./shuffle-reads";
@@ -19,9 +20,9 @@ export interface Execution {
   endTime?: number | undefined;
   failure?: Failure | undefined;
   settings: SettingTexts;
-  /** Until the execution ends, the text as it was last logged. */
-  plan: string;
-  planText?: PlanText;
+  /** Set when it is settled, like the stages and joins. */
+  packedPlan?: Uint8Array;
+  planText?: PlanText | undefined;
   stages: readonly StageLine[];
   joins: readonly JoinLine[];
 }
@@ -32,6 +33,7 @@ export interface Running {
   /** The `sparkPlanInfo` that it started with. */
   readonly firstTree: JsonObject;
   lastTree: JsonObject;
+  lastText: string;
   /** The message of the last job that failed. */
   jobFailure?: string;
 }
@@ -50,22 +52,22 @@ export const mayHaveJoin = (event: JsonObject): boolean =>
 
 export const haveSameOperators = (a: Running, b: Running): boolean => shapeOf(a.firstTree) === shapeOf(b.firstTree);
 
-function mendPlan({ execution, firstTree, lastTree }: Running): void {
-  const fault = faultOf(execution.plan);
-  if (!fault) return;
+function mendedPlan({ lastText, firstTree, lastTree }: Running): { text: string; planText?: PlanText } {
+  const fault = faultOf(lastText);
+  if (!fault) return { text: lastText };
   const rebuilt = rebuiltPlan(lastTree, firstTree);
-  execution.plan = rebuilt ?? execution.plan;
-  execution.planText = { fault, isRebuilt: rebuilt !== undefined };
+  return { text: rebuilt ?? lastText, planText: { fault, isRebuilt: rebuilt !== undefined } };
 }
 
 /** Takes from the trees and the tasks what the query needs, so that they can be dropped. */
 export function settle(running: Running, metrics: Metrics): void {
-  mendPlan(running);
   const { execution, lastTree, tasks } = running;
-  const { plan: text, startTime } = execution;
+  const { text, planText } = mendedPlan(running);
+  execution.packedPlan = pack(text);
+  execution.planText = planText;
   const plan = new MeasuredPlan(operatorsIn(lastTree), tasks.stages, metrics);
   const reads = shuffleReadsIn(plan);
-  execution.stages = measuredStages(plan, reads, startTime).filter(
+  execution.stages = measuredStages(plan, reads, execution.startTime).filter(
     ({ planId }) => text.includes(`[plan_id=${planId}]`) || text.includes(`[id=#${planId}]`),
   );
   execution.joins = joinLinesFor(text, measuredJoins(plan, reads));

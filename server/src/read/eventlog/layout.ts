@@ -7,6 +7,8 @@ const ROLLING = /^(?:events_(\d+)|appstatus)_([^.]*)/;
 const DELIVERED = /^eventlog(-\d.*)?(\.gz)?$/;
 const NOT_EVENTS = /^(appstatus_|\.|_)|\.(crc|md5|sha\d*)$/;
 
+const BACKUP = /(\.(bak|orig|old|tmp)|~)$/;
+
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 /** NaN outside a rolling log. */
 export const partNumber = ({ path }: LogFile): number => Number(ROLLING.exec(baseName(path))?.[1]);
@@ -23,7 +25,10 @@ function inOrder(parts: readonly LogFile[]): LogFile[] {
   );
   // A compacted part replaces every part up to its own number.
   const compact = sorted.findLast(({ path }) => path.endsWith(".compact"));
-  return compact ? [compact, ...sorted.filter((part) => partNumber(part) > partNumber(compact))] : sorted;
+  const kept = compact ? [compact, ...sorted.filter((part) => partNumber(part) > partNumber(compact))] : sorted;
+  // A copy of a part has its number, whatever its extension.
+  const copies = groupBy(kept, (part) => partNumber(part) || part.path);
+  return [...copies.values()].flatMap((same) => same.find(({ path }) => !BACKUP.test(path)) ?? same.slice(0, 1));
 }
 
 function logAt({ path }: LogFile): string {
@@ -34,6 +39,8 @@ function logAt({ path }: LogFile): string {
 
 /** Each list is one application's files, oldest first. */
 export function applicationsAmong(files: readonly LogFile[]): LogFile[][] {
-  const parts = files.filter(({ path }) => !NOT_EVENTS.test(baseName(path)));
+  const paths = new Set(files.map(({ path }) => path));
+  const isBackup = (path: string): boolean => BACKUP.test(path) && paths.has(path.replace(BACKUP, ""));
+  const parts = files.filter(({ path }) => !NOT_EVENTS.test(baseName(path)) && !isBackup(path));
   return [...groupBy(parts, logAt).values()].map(inOrder);
 }

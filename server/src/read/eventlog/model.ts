@@ -72,7 +72,7 @@ export type Notice =
   | { readonly kind: "end-missing" };
 
 /** Why files yield no run. */
-export type Refusal = "empty" | "lzf" | "not-an-event-log";
+export type Refusal = "empty" | "lzf" | "not-an-event-log" | "unreadable";
 
 /** `path` is that of the log's first part. */
 export type Reading = { readonly path: string } & ({ readonly run: Run } | { readonly refusal: Refusal });

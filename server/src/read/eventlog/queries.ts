@@ -1,6 +1,7 @@
 // Puts together each query from what was recorded, once the log has been read to its end.
 import { SETTINGS } from "../../../../shared/src/settings";
 import type { Query, SettingTexts } from "./model";
+import { unpack } from "./packed-text";
 import type { Recorder } from "./recorder";
 
 const DEFAULT_SETTINGS: SettingTexts = Object.fromEntries(
@@ -26,7 +27,9 @@ export function queriesOf({ version, vendor, settings, executions }: Recorder): 
     settings: settings ? withDefaults(execution.settings) : execution.settings,
     stages: execution.stages,
     joins: execution.joins,
-    plan: execution.plan,
+    get plan() {
+      return execution.packedPlan ? unpack(execution.packedPlan) : "";
+    },
     planText: execution.planText ?? null,
   }));
 }

@@ -144,12 +144,12 @@ export class Recorder implements EventSink {
       description: asText(event.description) ?? "",
       startTime,
       settings: { ...this.settings, ...settingsAmong(event.modifiedConfigs) },
-      plan: planTextOf(event),
       stages: [],
       joins: [],
     };
     const tree = treeOf(event);
-    const running = { execution, tasks: new TaskMetrics(EXCHANGE_METRICS), firstTree: tree, lastTree: tree };
+    const tasks = new TaskMetrics(EXCHANGE_METRICS);
+    const running = { execution, tasks, firstTree: tree, lastTree: tree, lastText: planTextOf(event) };
     // A streaming batch logs its plan twice, and the inner execution runs it.
     if (root && haveSameOperators(root, running)) {
       this.executions.delete(root.execution.id);
@@ -164,7 +164,7 @@ export class Recorder implements EventSink {
     const running = this.running.get(asInteger(event.executionId));
     if (!running) return;
     if (!hasPlan(event)) return this.skip("incomplete");
-    running.execution.plan = planTextOf(event);
+    running.lastText = planTextOf(event);
     running.lastTree = treeOf(event);
   }
 

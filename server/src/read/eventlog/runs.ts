@@ -5,7 +5,7 @@ import { applicationsAmong, partNumber } from "./layout";
 import type { Damage, Notice, Reading } from "./model";
 import { queriesOf } from "./queries";
 import { Recorder } from "./recorder";
-import { DamagedLog, UnreadableLog, type Bytes, type Gunzip, type LogFile } from "./source";
+import { cutOff, DamagedLog, UnreadableLog, type Bytes, type Gunzip, type LogFile } from "./source";
 
 /** How many numbers are missing between the least and the greatest. */
 function gapsAmong(numbers: readonly number[]): number {
@@ -65,10 +65,15 @@ export async function readRuns(
   const total = files.reduce((sum, { size }) => sum + size, 1);
   let read = 0;
   async function* withProgress(file: LogFile): Bytes {
-    for await (const chunk of await file.open()) {
-      read += chunk.length;
-      onProgress?.(Math.min(1, read / total));
-      yield chunk;
+    const readBefore = read;
+    try {
+      for await (const chunk of await file.open()) {
+        read += chunk.length;
+        onProgress?.(Math.min(1, read / total));
+        yield chunk;
+      }
+    } catch {
+      throw read > readBefore ? cutOff() : new UnreadableLog("unreadable");
     }
   }
   const readings: Reading[] = [];

@@ -9,7 +9,10 @@ import {
   type UnreadFile,
 } from "../../api";
 import { complain, COULD_NOT_RUN, FOUND_FAULT, OK, oneOf, UsageError } from "./exit";
-import { explainFile } from "./files";
+import { explainPath } from "./files";
+
+/** The rest of a log's queries get a line each, in a format that has such a line. */
+const MOST_QUERIES_EXPLAINED = 3;
 
 function problemWith(file: ExplainedFile | UnreadFile): string | undefined {
   if ("error" in file) return file.error;
@@ -32,7 +35,11 @@ export async function explainCommand(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { format: { type: "string", default: "text" }, "fail-on": { type: "string" } },
+    options: {
+      format: { type: "string", default: "text" },
+      "fail-on": { type: "string" },
+      verbose: { type: "boolean", default: false },
+    },
   });
   const format = FORMATS[oneOf("--format", values.format, Object.keys(FORMATS) as (keyof typeof FORMATS)[])];
   const failOn = values["fail-on"] === undefined ? undefined : oneOf("--fail-on", values["fail-on"], SEVERITIES);
@@ -43,13 +50,18 @@ export async function explainCommand(args: string[]): Promise<number> {
   let isFirst = true;
   let status = OK;
   for (const path of positionals) {
-    const file = await explainFile(path);
-    const problem = problemWith(file);
-    if (problem) complain(`${path}: ${problem}`);
-    const output = format.file(file);
-    if (output) await write(isFirst ? output : separator + output);
-    isFirst &&= !output;
-    status = Math.max(status, statusOf(file, failOn));
+    let count = 0;
+    for await (const file of explainPath(path)) {
+      const problem = problemWith(file);
+      if (problem) complain(`${file.path}: ${problem}`);
+      const place = ++count - MOST_QUERIES_EXPLAINED;
+      const line = place > 0 && !values.verbose ? format.queryLine?.(file) : undefined;
+      const output = line ?? format.file(file, values.verbose);
+      const followsLine = line !== undefined && place > 1;
+      if (output) await write(isFirst || followsLine ? output : separator + output);
+      isFirst &&= !output;
+      status = Math.max(status, statusOf(file, failOn));
+    }
   }
   await write(closing);
   return status;

@@ -1,35 +1,82 @@
+// From a path on the command line to what is explained: plan text, or each query of an event log.
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
 import {
   analyze,
   DEFAULT_OPTIONS,
   FILE_TOO_LARGE,
+  logOfPart,
   MAX_FILE_SIZE,
+  opensLog,
   type ExplainedFile,
+  type ImportedLog,
+  type SourceFile,
   type UnreadFile,
 } from "../../api";
+import { importStream } from "../io/import-log";
+import { opensZip } from "../io/log-files";
 import { readSource, sourcePathsOf } from "../io/source-files";
 import { messageOf } from "./exit";
+import { importWithProgress, nameOf, tellNotices } from "./logs";
 
-async function readText(path: string): Promise<string> {
+/** Enough to hold the name of a log's first event. */
+const OPENING_SIZE = 200;
+
+/** A pipe can be read only once, so `all` starts with what was looked at. */
+async function peek(stream: AsyncIterable<Buffer>): Promise<{ opening: Buffer; all: AsyncIterable<Buffer> }> {
+  const chunks = stream[Symbol.asyncIterator]();
+  let start = Buffer.alloc(0);
+  for (let next; start.length < OPENING_SIZE && !(next = await chunks.next()).done;)
+    start = Buffer.concat([start, next.value]);
+  async function* all(): AsyncIterable<Buffer> {
+    yield start;
+    yield* { [Symbol.asyncIterator]: () => chunks };
+  }
+  return { opening: start.subarray(0, OPENING_SIZE), all: all() };
+}
+
+async function textOf(stream: AsyncIterable<Buffer>): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of (path === "-" ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+  for await (const chunk of stream) {
     if ((size += chunk.length) > MAX_FILE_SIZE) throw new Error(FILE_TOO_LARGE);
     chunks.push(chunk);
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-export async function explainFile(path: string): Promise<ExplainedFile | UnreadFile> {
-  let text: string;
-  try {
-    text = await readText(path);
-  } catch (error) {
-    return { path, error: messageOf(error) };
-  }
-  const sources = sourcePathsOf(path).flatMap((source) => {
+async function read(path: string): Promise<string | ImportedLog> {
+  const found = path === "-" ? undefined : await stat(path);
+  if (found?.isDirectory()) return importWithProgress(path);
+  const stream = found ? createReadStream(path) : process.stdin;
+  const { opening, all } = await peek(stream);
+  // A later part of a log may start with any event.
+  const isPart = logOfPart(basename(path)) !== undefined && opening.includes('"Event"');
+  if (!opensLog(opening) && !opensZip(opening) && !isPart) return textOf(all);
+  if (!found?.isFile()) return importStream(all);
+  stream.destroy();
+  return importWithProgress(path);
+}
+
+function sourcesBeside(path: string): SourceFile[] {
+  return sourcePathsOf(path).flatMap((source) => {
     const code = readSource(source);
     return code === undefined ? [] : [{ path: source, ...code }];
   });
-  return { path, analysis: analyze(text, DEFAULT_OPTIONS, sources) };
+}
+
+/** One file for plan text. For a log, one for each query with a join, worst first; its notices go to standard error. */
+export async function* explainPath(path: string): AsyncIterable<ExplainedFile | UnreadFile> {
+  let content: string | ImportedLog;
+  try {
+    content = await read(path);
+  } catch (error) {
+    return yield { path, error: messageOf(error) };
+  }
+  const sources = sourcesBeside(path);
+  if (typeof content === "string") return yield { path, analysis: analyze(content, DEFAULT_OPTIONS, sources) };
+  tellNotices(path, content);
+  for (const query of content.queries)
+    yield { path: `${path}#${nameOf(query)}`, query, analysis: analyze(query.text, DEFAULT_OPTIONS, sources) };
 }

@@ -1,11 +1,10 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { LoggedQuery } from "../../../../shared/src/protocol";
 import { queryDetails, queryOutcome } from "../../../../shared/src/wording";
-import { importLog } from "../io/import-log";
 import { printable } from "../../api";
-import { complain, messageOf, OK, UsageError } from "./exit";
+import { messageOf, OK, UsageError } from "./exit";
+import { importWithProgress, nameOf, tellNotices } from "./logs";
 
 /** Takes the first free name, so nothing is overwritten, and leaves no half of a file. */
 function writeNew(folder: string, name: string, text: string): string {
@@ -24,26 +23,17 @@ function writeNew(folder: string, name: string, text: string): string {
   }
 }
 
-function fileNameOf({ id, application = "" }: LoggedQuery): string {
-  return [...(application.match(/\w+/g) ?? []), "query", id].join("-");
-}
-
-function showProgress(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r${text.padEnd(20)}\r`);
-}
-
 export async function importCommand(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { out: { type: "string" } } });
   const [log, ...extra] = positionals;
   if (!log || extra.length > 0 || !values.out) throw new UsageError("import needs one event log and --out DIR.");
-  const { queries, notices } = await importLog(log, (share) => showProgress(`Reading: ${Math.floor(share * 100)}%`))
-    .catch((error: unknown) => Promise.reject(new Error(`${log}: ${messageOf(error)}`)))
-    .finally(() => showProgress(""));
-  for (const notice of notices) complain(`${log}: ${notice}`);
-  if (queries.length === 0) complain(`${log}: No query in this log has a join.`);
-  else mkdirSync(values.out, { recursive: true });
-  for (const query of queries) {
-    const path = writeNew(values.out, fileNameOf(query), query.text);
+  const imported = await importWithProgress(log).catch((error: unknown) => {
+    throw new Error(`${log}: ${messageOf(error)}`);
+  });
+  tellNotices(log, imported);
+  if (imported.queries.length > 0) mkdirSync(values.out, { recursive: true });
+  for (const query of imported.queries) {
+    const path = writeNew(values.out, nameOf(query), query.text);
     const heading = `${printable(path)}  ${queryOutcome(query)}  ${query.description}`;
     process.stdout.write(`${[heading, ...queryDetails(query)].join("\n  ")}\n`);
   }

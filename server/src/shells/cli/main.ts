@@ -7,8 +7,9 @@ import { importCommand } from "./import-command";
 const HELP = `Why did Spark pick this join, and what do I change?
 
 Usage:
-  joinsight explain [--format text|json|markdown] [--fail-on SEVERITY] FILE...
-      Explains each join in files of Spark plan text. - reads standard input.
+  joinsight explain [--format text|json|markdown] [--verbose] [--fail-on SEVERITY] FILE...
+      Explains the joins in Spark plan text or an event log, worst first.
+      - reads standard input. --verbose explains every join and query in full.
       SEVERITY is error, warning, information or hint.
   joinsight import EVENT_LOG --out DIR
       Writes one .plan file for each query with a join, and overwrites nothing.

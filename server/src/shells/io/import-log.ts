@@ -14,6 +14,10 @@ const gunzip = (bytes: Bytes): Bytes =>
     () => undefined,
   );
 
+/** For a log that comes through a pipe, and so has no size. */
+export const importStream = (bytes: Bytes): Promise<ImportedLog> =>
+  readLog([{ path: "log", size: Infinity, open: () => bytes }], gunzip);
+
 /** Streams the log; `onProgress` gets a share from 0 to 1. */
 export async function importLog(path: string, onProgress?: (share: number) => void): Promise<ImportedLog> {
   const { files, close } = await logFilesAt(path);

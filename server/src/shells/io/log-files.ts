@@ -28,6 +28,16 @@ async function inFolder(folder: string, names: readonly string[]): Promise<LogFi
   return { files };
 }
 
+/** A folder within that cannot be listed is passed over. */
+async function namesUnder(root: string, folder = ""): Promise<string[]> {
+  const names: string[][] = [];
+  for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
+    const name = join(folder, entry.name);
+    names.push(entry.isDirectory() ? await namesUnder(root, name).catch(() => []) : [name]);
+  }
+  return names.flat();
+}
+
 async function inZip(path: string): Promise<LogFiles> {
   const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
   // A zip may hold one name twice, and the later entry stands.
@@ -43,15 +53,17 @@ async function inZip(path: string): Promise<LogFiles> {
   return { files: [...files.values()], close: () => zip.close() };
 }
 
+export const opensZip = (start: Buffer): boolean => start.toString("latin1", 0, 4) === "PK\x03\x04";
+
 async function isZip(path: string): Promise<boolean> {
   const file = await open(path);
   const { buffer } = await file.read(Buffer.alloc(4)).finally(() => file.close());
-  return buffer.toString("latin1") === "PK\x03\x04";
+  return opensZip(buffer);
 }
 
 export async function logFilesAt(path: string): Promise<LogFiles> {
   const found = await stat(path);
-  if (found.isDirectory()) return inFolder(path, await readdir(path, { recursive: true }));
+  if (found.isDirectory()) return inFolder(path, await namesUnder(path));
   // No file dialog picks both files and folders on every system, so one part stands for its whole log.
   const log = logOfPart(basename(path));
   if (log !== undefined) {

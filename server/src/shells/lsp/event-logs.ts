@@ -41,7 +41,7 @@ export function serveEventLogs(connection: Connection): void {
         id,
         queries.map(({ text }) => text),
       );
-    return { id, notices, queries: queries.map((query) => ({ ...query, text: undefined })) };
+    return { id, notices, queries: queries.map((query) => ({ ...query, text: undefined, hasWarning: undefined })) };
   });
   connection.onRequest(LOGGED_PLAN, ({ listing = lastId, index }) => {
     const text = textsByListing.get(listing)?.[index] ?? null;
