@@ -6,6 +6,7 @@ import { KINDS, WHAT_IF } from "./accuracy/kinds";
 import { answersFor, explainAll } from "./accuracy/measure";
 import { measuredPlan } from "./support/analysis";
 import { cli, explainJson, scratchFolder } from "./support/cli";
+import { EVENT_LOG } from "./support/event-log";
 import { edited } from "./support/lsp";
 import { captured, example, RECORDED } from "./support/recorded";
 
@@ -22,6 +23,7 @@ describe("docs/command-line.md", () => {
   const samples = () => [
     ...explainAll([WITHOUT_DEMOTION + DEMOTED, measuredPlan({ taskMs: 5, queryTaskMs: 9 }), ...RECORDED.map(captured)]),
     unreadFile(),
+    explainJson(EVENT_LOG),
   ];
 
   /**
@@ -32,6 +34,8 @@ describe("docs/command-line.md", () => {
     "The output is `{ ": [""],
     '"files": [{ ': ["files"],
     "A file that could not be read also has": ["files"],
+    "A log's file also has": ["files"],
+    "`query`. That has": ["files.query"],
     "A diagnostic has": ["files.diagnostics"],
     "Each end of a range has": ["files.joins.fixes.edits.range.start", "files.joins.fixes.edits.range.end"],
   };
