@@ -102,7 +102,7 @@ describe("a hint in the way is replaced", () => {
       "-- proposed: /*+ SHUFFLE_HASH(c) */ gives a shuffled hash join that builds customers (10.5 KiB); replaces /*+ MERGE(c) */ on the right",
     ]);
     expect(joinsIn(twice)[0].right.userHint).toBe("MERGE");
-    expect(applyEdits(twice, XX.files[0].edits)).toBe(twice);
+    expect(applyEdits(twice, fixOn(twice, "SHUFFLE_HASH").files[0].edits)).toBe(twice);
   });
 });
 
