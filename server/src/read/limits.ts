@@ -5,6 +5,8 @@ import { testAt } from "../text/lines";
 export const MAX_FILE_SIZE = 32 * MiB;
 const MAX_LINES = 1_000_000;
 export const MAX_DEPTH = 2_000;
+/** A side with more tables than this is known only by its first ones. */
+export const MAX_TABLES = 64;
 export const MAX_JOINS = 20_000;
 export const MAX_ANNOTATIONS = 50_000;
 export const MAX_QUERY_SIZE = 4 * MiB;

@@ -9,6 +9,8 @@ export interface SourceFile {
   readonly isNotUtf8?: boolean;
 }
 
+export const isPython = ({ path }: SourceFile): boolean => /\.py(?:[?#]|$)/i.test(path);
+
 /** The last part of a path or a URI, as the user knows it. */
 export function fileNameOf(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);

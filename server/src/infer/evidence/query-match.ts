@@ -1,11 +1,12 @@
 // Pairs the joins of a plan with those of its query, by their tables, type and keys.
 import { bySide, isFiltering, type BySide, type JoinType } from "../../../../shared/src/joins";
+import { MAX_TABLES } from "../../read/limits";
 import { attributesIn, columnName } from "../../read/plan/join-arguments";
 import type { PlanNode } from "../../read/plan/model";
 import type { From, Script, SqlJoin } from "../../read/sql/model";
 import { groupBy } from "../../text/group-by";
 import { childOn } from "./inputs";
-import { MAX_TABLES, type Subtrees } from "./subtrees";
+import { type Subtrees } from "./subtrees";
 
 export interface QueryMatch {
   readonly join: SqlJoin;

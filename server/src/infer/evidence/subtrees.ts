@@ -1,14 +1,12 @@
 // What lies below each node: its tables, and whether anything there is shuffled.
 import { isFiltering } from "../../../../shared/src/joins";
+import { MAX_TABLES } from "../../read/limits";
 import { detailText, operatorIdOf } from "../../read/plan/details";
 import { readExchange, reusedIdOf } from "../../read/plan/exchange";
 import { readJoinArguments, type JoinArguments } from "../../read/plan/join-arguments";
 import { inputsOf, type Plan, type PlanNode } from "../../read/plan/model";
 import { isExchange, type OperatorKind } from "../../read/plan/operators";
 import { readSource, type Source } from "../../read/plan/scans";
-
-/** A side with more tables than this is known only by its first ones. */
-export const MAX_TABLES = 64;
 
 /** The scans whose rows a subtree returns, left to right. Undefined stands for one without a name. */
 export type Sources = readonly (Source | undefined)[];

@@ -8,7 +8,8 @@ import {
   type Side,
   type Strategy,
 } from "../../../../shared/src/joins";
-import { MAX_TABLES, type Tables } from "../../infer/evidence/subtrees";
+import { type Tables } from "../../infer/evidence/subtrees";
+import { MAX_TABLES } from "../../read/limits";
 import type { JoinReport, SideReport } from "../../report/model";
 import { capitalised, code, shortened } from "../../text/quote";
 

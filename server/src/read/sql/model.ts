@@ -80,6 +80,8 @@ export interface SqlJoin {
   readonly kind: "join";
   /** `subquery`: Spark makes this join from an `EXISTS` or `IN`. */
   readonly type: JoinType | "subquery";
+  /** Its `JOIN`, its `EXISTS` or `IN`, or after a comma the first word of its right side. */
+  readonly at: Span;
   readonly left: From;
   readonly right: From;
   /** The words, in lower case, of the clauses that can hold its keys. Undefined where they are not spelt out. */
@@ -93,6 +95,8 @@ export interface Script {
   readonly text: string;
   /** The source file that holds the text. Undefined for a query in the plan file itself. */
   readonly path: string | undefined;
+  /** That file as it is typed, where the query stands in a string of another language. The offsets are the same. */
+  readonly typed?: string;
   readonly statements: readonly Statement[];
   /** A `FROM` had more joins than are read. */
   readonly isCut: boolean;

@@ -34,6 +34,8 @@ interface Ctes {
 const cteNamed = (ctes: Ctes | undefined, name: string): Query | undefined =>
   ctes && (ctes.byName.get(name) ?? cteNamed(ctes.outer, name));
 
+const spanOf = (token: Token | undefined): Span => ({ start: token?.start ?? 0, end: token?.end ?? 0 });
+
 function holdsQuery(token: Token | undefined): boolean {
   return (
     token?.kind === "group" &&
@@ -202,6 +204,7 @@ class Scanner {
       this.statement.joins.push({
         kind: "join",
         type: "subquery",
+        at: spanOf(tokens[at - 1]),
         left: nameless(undefined),
         right: nameless(body),
         keyWords: [wordsIn(tokens.slice(Math.max(0, at - 3), at + 1))],
@@ -217,9 +220,15 @@ class Scanner {
   ): From | undefined {
     const made: SqlJoin[] = [];
     const lateral = new Set<From>();
-    const join = (left: From | undefined, right: From, type: JoinType, keyWords: SqlJoin["keyWords"]): From => {
+    const join = (
+      left: From | undefined,
+      right: From,
+      type: JoinType,
+      keyWords: SqlJoin["keyWords"],
+      at: Span,
+    ): From => {
       if (!left) return right;
-      made.push({ kind: "join", type, left, right, keyWords });
+      made.push({ kind: "join", type, at, left, right, keyWords });
       return made.at(-1) as SqlJoin;
     };
     // A comma binds less tightly than JOIN only under ANSI rules, which are off by default.
@@ -248,6 +257,7 @@ class Scanner {
         this.readRelation(on < 0 ? piece : piece.slice(0, on), select, ctes, whereWords),
         joinTypeOf(words),
         keyWords,
+        spanOf(isWord(tokens[from - 1], "JOIN") ? tokens[from - 1] : piece[0]),
       );
       // Spark plans a lateral join as a subquery, and drops the hints on its sides.
       if (isWord(piece[0], "LATERAL")) lateral.add(tree);

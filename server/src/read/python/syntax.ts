@@ -1,0 +1,39 @@
+// Python's syntax tree, as plain nodes.
+import { parser } from "@lezer/python";
+import type { Span } from "../../text/span";
+
+export interface Syntax extends Span {
+  /** The grammar's name for it, or a keyword or a mark as it is written. */
+  readonly type: string;
+  readonly children: readonly Syntax[];
+}
+
+/** Comments are left out. What cannot be parsed is a node of its own, and the rest is read around it. */
+export function parsePython(text: string): Syntax {
+  const open: Syntax[][] = [[]];
+  parser.parse(text).iterate({
+    enter: () => void open.push([]),
+    leave: ({ name: type, from: start, to: end }) => {
+      const children = open.pop() ?? [];
+      if (type !== "Comment") open.at(-1)?.push({ type, start, end, children });
+    },
+  });
+  return open[0]?.[0] as Syntax;
+}
+
+/** The runs of nodes between those of one type. An empty run, as after a last comma, is left out. */
+export function splitAt(nodes: readonly Syntax[], type: string): Syntax[][] {
+  const runs: Syntax[][] = [[]];
+  for (const node of nodes) {
+    if (node.type === type) runs.push([]);
+    else runs.at(-1)?.push(node);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+/** Without its opening and closing bracket. */
+export const inside = ({ children }: Syntax): readonly Syntax[] =>
+  children.filter(({ type }) => type.length > 1 || !"()[]{}".includes(type));
+
+export const childOf = (node: Syntax, type: string): Syntax | undefined =>
+  node.children.find((child) => child.type === type);
