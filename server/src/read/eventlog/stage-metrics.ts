@@ -19,6 +19,7 @@ interface Written {
   readonly partitions: number;
   readonly rows: number;
   readonly bytes: number;
+  readonly isRange: boolean;
 }
 
 /** Where the two disagree, the upper bound holds. */
@@ -53,9 +54,11 @@ function partitionFields(
   const sizes = /^\w+ coalesced$/.test(consumer?.line ?? "") ? consumer?.metrics.get("partition data size") : undefined;
   const merged = plan.metrics.onDriver.get(sizes);
   const empty = plan.onDriver(consumer, "number of empty partitions");
+  const most = Math.min(partitions - (empty ?? 0), rows);
+  // A range shuffle of few keys has fewer partitions than it prints.
   const nonEmpty =
-    empty === undefined
-      ? within(between(merged?.aboveZero ?? 1, Math.min(partitions, rows)), nonEmptyBy(read, written))
+    empty === undefined || written.isRange
+      ? within(between(merged?.aboveZero ?? 1, most), nonEmptyBy(read, written))
       : exactly(partitions - empty);
   const largest = between(
     Math.floor((BLOCK_SIZE_ERROR.down * bytes) / Math.max(1, nonEmpty.max)),
@@ -77,7 +80,10 @@ export function measuredStages(
     const { partitions, planId } = readPartitioning(exchange.line);
     const [size, rows, bytes] = EXCHANGE_METRICS.map((name) => plan.metrics.totals.get(exchange.metrics.get(name)));
     if (!size || !rows || planId === undefined) return [];
-    const written = partitions && bytes && rows.value > 0 && { partitions, rows: rows.value, bytes: bytes.value };
+    const isRange = exchange.line.includes("rangepartitioning(");
+    const written = partitions &&
+      bytes &&
+      rows.value > 0 && { partitions, rows: rows.value, bytes: bytes.value, isRange };
     const fields: StageFields = {
       sizeInBytes: exactly(size.value),
       rowCount: exactly(rows.value),
