@@ -6,6 +6,7 @@ from typing import Any
 
 from oracle import joins_of, stage_lines
 from pyspark.sql import SparkSession
+from runs import measured, streamed
 
 ANSWER_MARK = "answer: "
 
@@ -22,11 +23,14 @@ def run(spark: SparkSession, request: dict[str, Any]) -> dict[str, Any]:
         from pyspark.sql.connect.session import SparkSession as RemoteSession
 
         return {"captured": capture(RemoteSession(request["remote"]).sql(request["sql"]), request["snippet"], False)}
+    if "streams" in request:
+        return {"spark": spark.version, "text": streamed(spark, request["sql"], request["streams"]), "stageLines": []}
     df = spark.sql(request["sql"])
     if request.get("isStatement"):
         return {}
     spark.sparkContext.setJobDescription(request.get("name", ""))
-    if request.get("collect", True):
+    cost = measured(spark, df) if request.get("isMeasured") else None
+    if not cost and request.get("collect", True):
         df.collect()
     captured = capture(df, request["snippet"], request.get("snippetRuns", False)) if "snippet" in request else ""
     explain = spark._jvm.PythonSQLUtils.explainString  # type: ignore[union-attr]
@@ -34,6 +38,7 @@ def run(spark: SparkSession, request: dict[str, Any]) -> dict[str, Any]:
         "spark": spark.version,
         "text": explain(df._jdf.queryExecution(), request.get("mode", "formatted")),
         "captured": captured,
+        "cost": cost,
         "joins": joins_of(df),
         "stageLines": stage_lines(df) if request.get("withSizes") else [],
     }
