@@ -1,9 +1,10 @@
 // Brings on each cause of trouble, and runs a healthy twin beside it.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { CAUSE_CONF, CAUSE_LIMITS, CAUSE_TABLES, CAUSES, expectCause, expectQuiet, twinName } from "../support/causes";
-import { cli, scratchFolder } from "../support/cli";
+import { cli } from "../support/cli";
 import { planFile, snippet, sparkVersion, startSpark } from "./session";
 
 const QUERIES = CAUSES.flatMap(({ twin, fails, ...cause }) => [
@@ -11,18 +12,20 @@ const QUERIES = CAUSES.flatMap(({ twin, fails, ...cause }) => [
   { ...cause, ...twin, name: twinName(cause), conf: { ...CAUSE_CONF, ...cause.conf, ...twin.conf } },
 ]);
 const plans = new Map();
+const logs = mkdtempSync(join(tmpdir(), "joinsight-logs-"));
+afterAll(() => rmSync(logs, { recursive: true, force: true }));
 
 /** Undefined where the plan is to come from the event log. */
 async function planOf(spark, { from, fails, ...query }) {
   if (fails) return expect(spark.run(query)).rejects.toThrow(fails).then(() => undefined);
   if (from === "capture") return (await spark.run({ ...query, snippet: snippet("python") })).captured;
-  const run = await spark.run({ ...query, collect: from === "log" });
+  const run = await spark.run({ ...query, collect: from === "log", withJoins: false });
   return from === "log" ? undefined : planFile(query, run);
 }
 
-function imported(logs) {
-  const out = scratchFolder();
+function imported() {
   const log = readdirSync(logs).find((name) => !name.startsWith("."));
+  const out = join(logs, "plans");
   expect(cli(["import", join(logs, log), "--out", out])).toMatchObject({ status: 0 });
   return readdirSync(out).map((name) => readFileSync(join(out, name), "utf8"));
 }
@@ -30,7 +33,6 @@ function imported(logs) {
 const withoutFolder = (text) => text.replaceAll(/file:[^\s,\]]*joinsight-spark-\w+/g, "file:");
 
 beforeAll(async () => {
-  const logs = scratchFolder();
   const logging = { "spark.eventLog.enabled": "true", "spark.eventLog.dir": logs };
   const spark = await startSpark(CAUSE_TABLES, { ...CAUSE_LIMITS, ...logging });
   try {
@@ -38,7 +40,7 @@ beforeAll(async () => {
   } finally {
     await spark.stop();
   }
-  const logged = imported(logs);
+  const logged = imported();
   for (const { name } of QUERIES.filter(({ from }) => from === "log"))
     plans.set(name, logged.find((text) => text.split("\n", 1)[0].endsWith(`: ${name}`)) ?? "");
 

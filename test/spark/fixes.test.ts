@@ -34,7 +34,7 @@ test.each(QUERIES.map((query) => [query.name, query]))("%s", async (_, query) =>
       expect(gist(applyEdits(text, files[0].edits)), sql).toEqual(gist(text));
     }
     seen.fixes += fixes.length;
-    if (join.left.sources.length + join.right.sources.length > 2) seen.inThreeTables += fixes.length;
+    if (join.left.tables.length + join.right.tables.length > 2) seen.inThreeTables += fixes.length;
     if (joins.length === 1) seen.twoTableJoins++;
     if (joins.length === 1 && fixes.length > 0) seen.twoTableJoinsWithFix++;
   }

@@ -51,6 +51,8 @@ export async function startSpark(statements = TABLES, conf = {}) {
   const settings = JSON.stringify({
     "spark.sql.warehouse.dir": join(folder, "warehouse"),
     "spark.ui.showConsoleProgress": "false",
+    // In a session this short, the optimising compiler costs more than it saves.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC",
     "spark.shuffle.sort.bypassMergeThreshold": "1",
     ...conf,
   });

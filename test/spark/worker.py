@@ -39,7 +39,7 @@ def run(spark: SparkSession, request: dict[str, Any]) -> dict[str, Any]:
         "text": explain(df._jdf.queryExecution(), request.get("mode", "formatted")),
         "captured": captured,
         "cost": cost,
-        "joins": joins_of(df),
+        "joins": joins_of(df) if request.get("withJoins", True) else [],
         "stageLines": stage_lines(df) if request.get("withSizes") else [],
     }
 

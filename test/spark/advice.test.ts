@@ -1,0 +1,55 @@
+// Takes the advice on each join, runs the query again, and has Spark say what changed.
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { explainJson } from "../support/cli";
+import { planFile, startSpark } from "./session";
+import { TROUBLED_TABLES, troubledJoins } from "./troubled-joins";
+
+const QUERIES = troubledJoins(Number(process.env.SEED ?? 11), 44);
+const COSTS = ["shuffledBytes", "heaviestTaskRows"];
+const MEASURED = { isMeasured: true, withJoins: false };
+const TOLERATED_RISE = 1.1;
+const seen = { hints: 0, settings: 0, faster: 0, codes: new Set() };
+
+let spark;
+beforeAll(async () => (spark = await startSpark(TROUBLED_TABLES)));
+afterAll(() => spark?.stop());
+
+/** Undefined where the advice is neither a hint nor a setting. */
+function advised(query, { advice, fixes }) {
+  if (!advice) return undefined;
+  if (advice.fix !== null) return { ...query, sql: fixes[advice.fix].sql };
+  const [, key, value] = /SET ([\w.]+)=(\w+)/.exec(advice.text) ?? [];
+  return key && { ...query, conf: { ...query.conf, [key]: value } };
+}
+
+test.each(QUERIES)("$name", async (query) => {
+  const run = await spark.run({ ...query, ...MEASURED, withSizes: true });
+  const live = explainJson(planFile(query, run)).joins.filter(({ findings }) => findings);
+  expect(live).toHaveLength(1);
+  const [join] = live;
+  const changed = advised(query, join);
+  console.log("DBG", query.name, join.findings.map((f) => f.code).join(), join.advice?.text);
+  if (!changed) return;
+
+  const [before, after] = [run.cost, (await spark.run({ ...changed, ...MEASURED })).cost];
+  const ratios = COSTS.map((cost) => after[cost] / before[cost]);
+  console.log("DBG    ", ratios.join(" "));
+  const story = `${query.sql}\n${join.advice.text}\n${COSTS.map((cost) => `${cost}: ${before[cost]} to ${after[cost]}`).join("\n")}`;
+  expect(after.rows, story).toEqual(before.rows);
+  expect(Math.min(...ratios), story).toBeLessThan(1);
+  expect(Math.max(...ratios), story).toBeLessThanOrEqual(TOLERATED_RISE);
+
+  seen[join.advice.fix === null ? "settings" : "hints"]++;
+  if (after.seconds < before.seconds) seen.faster++;
+  for (const { code } of join.findings) seen.codes.add(code);
+});
+
+test("enough advice was taken", () => {
+  const { hints, settings, faster, codes } = seen;
+  console.log(`Of ${hints} hints and ${settings} settings, ${faster} also made the run faster.`);
+  expect(hints + settings).toBeGreaterThanOrEqual(40);
+  expect(settings).toBeGreaterThanOrEqual(5);
+  expect([...codes]).toEqual(
+    expect.arrayContaining(["hot-key", "null-keys", "demoted-broadcast", "over-threshold", "too-few-partitions"]),
+  );
+});
