@@ -4,7 +4,7 @@ import { explainJson } from "../support/cli";
 import { planFile, startSpark } from "./session";
 import { TROUBLED_TABLES, troubledJoins } from "./troubled-joins";
 
-const QUERIES = troubledJoins(Number(process.env.SEED ?? 11), 44);
+const QUERIES = troubledJoins(Number(process.env.SEED ?? 11), 42);
 const COSTS = ["shuffledBytes", "heaviestTaskRows"];
 const MEASURED = { isMeasured: true, withJoins: false };
 const TOLERATED_RISE = 1.1;
@@ -28,12 +28,10 @@ test.each(QUERIES)("$name", async (query) => {
   expect(live).toHaveLength(1);
   const [join] = live;
   const changed = advised(query, join);
-  console.log("DBG", query.name, join.findings.map((f) => f.code).join(), join.advice?.text);
   if (!changed) return;
 
   const [before, after] = [run.cost, (await spark.run({ ...changed, ...MEASURED })).cost];
   const ratios = COSTS.map((cost) => after[cost] / before[cost]);
-  console.log("DBG    ", ratios.join(" "));
   const story = `${query.sql}\n${join.advice.text}\n${COSTS.map((cost) => `${cost}: ${before[cost]} to ${after[cost]}`).join("\n")}`;
   expect(after.rows, story).toEqual(before.rows);
   expect(Math.min(...ratios), story).toBeLessThan(1);

@@ -15,6 +15,7 @@ export const CAUSE_TABLES = [
     40_000,
   ),
   table("users", "id, int(id) AS small_id, string(id) AS text_id, id % 100 AS city, md5(string(id)) AS name", 2000),
+  table("cards", "decimal(id) AS number", 10),
   table("bios", "id, repeat('x', 1000) AS bio", 110_000),
   table("sales", "id AS amount, id % 4 AS day", 4000, "PARTITIONED BY (day)"),
   table("days", "id AS day, id % 2 AS kind", 4),
@@ -48,8 +49,8 @@ export const CAUSE_CONF = {
   "spark.sql.files.minPartitionNum": "4",
 };
 
-const visits = (key, join = "JOIN", userKey = "id") =>
-  `SELECT max(v.page), max(u.name) FROM visits v ${join} users u ON v.${key} = u.${userKey}`;
+const visits = (key, join = "JOIN") =>
+  `SELECT max(v.page), max(u.name) FROM visits v ${join} users u ON v.${key} = u.id`;
 const users = (on, join = "JOIN") => `SELECT max(a.name), max(b.name) FROM users a ${join} users b ${on}`;
 const neighbours = (key, rest) =>
   `SELECT max(a.name), max(b.name) FROM users a JOIN users b ON a.${key} = b.${key} ${rest}`;
@@ -64,7 +65,7 @@ const LARGE = "SELECT count(*) FROM range(0, 150000, 1, 2) a JOIN range(0, 15000
 const SALES = "SELECT sum(s.amount) FROM sales s JOIN days d ON s.day = d.day WHERE d.kind = 1";
 const WITH_DAY = "JOIN days d ON a.id + b.small_id = d.day";
 const EVEN = { sql: visits("user_id") };
-const WIDENED = { sql: visits("user_id", "JOIN", "small_id") };
+const cards = (key) => `SELECT max(u.name) FROM cards c JOIN users u ON c.number = u.${key}`;
 
 /**
  * `twin` is what the healthy query changes. `from` is where the plan file comes from: the event log, the capture snippet,
@@ -138,10 +139,9 @@ export const CAUSES = [
     name: "cast-to-double",
     code: "key-cast",
     from: "explain",
-    sql: visits("user_id", "JOIN", "text_id"),
-    conf: { "spark.sql.ansi.enabled": "false" },
-    twin: WIDENED,
-    says: ["`user_id` (bigint)", "`text_id` (string)", "as double"],
+    sql: cards("text_id"),
+    twin: { sql: cards("id") },
+    says: ["`number` (decimal(10,0))", "`text_id` (string)", "as double"],
   },
   {
     name: "string-against-number",
