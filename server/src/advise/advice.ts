@@ -28,11 +28,16 @@ function isGoodBroadcast(join: JudgedJoin, side: Side, isTrouble: boolean): bool
   return savesShuffle && bytes.max <= LARGEST_FOR_SPEED && sizeOf(streamed).bytes.min >= WORTHWHILE_RATIO * bytes.min;
 }
 
+const seemsHintedToBroadcast = ({ choice, verdict }: JudgedJoin): boolean =>
+  choice.strategy === "broadcast-hash" && (verdict.isUnexplained || verdict.step === "broadcast-hint");
+
 function isAdvisable(join: JudgedJoin, { code, severity }: JoinFinding, remedy: Remedy): boolean {
   if (remedy.kind === "rewrite") return true;
   // A setting that changes this join's strategy changes every other query's too.
   if (remedy.kind === "setting") return !remedy.changesStrategy;
   if (remedy.hint === "BROADCAST") return isGoodBroadcast(join, remedy.side, severity !== undefined);
+  // A BROADCAST hint that the file does not show would outrank the one that we add.
+  if (seemsHintedToBroadcast(join) && !remedy.replaces) return false;
   // A shuffled hash join keeps both shuffles and cannot spill, so it is advised only against a nested loop.
   return remedy.hint === "MERGE" ? severity === "warning" : code === "single-join-nested-loop";
 }

@@ -55,7 +55,7 @@ function whyHotText(why: WhyHot, side: Side, join: JoinReport): string {
     case "no-aqe":
       return "AQE is off, so nothing splits it.";
     case "broadcast":
-      return "AQE chose the broadcast after the shuffle, and does not split under one.";
+      return "AQE did not split it under a broadcast join.";
     case "split":
       return "AQE split it, but not finely enough.";
     case "under-threshold":
