@@ -17,7 +17,10 @@ afterAll(() => rmSync(logs, { recursive: true, force: true }));
 
 /** Undefined where the plan is to come from the event log. */
 async function planOf(spark, { from, fails, ...query }) {
-  if (fails) return expect(spark.run(query)).rejects.toThrow(fails).then(() => undefined);
+  if (fails)
+    return expect(spark.run(query))
+      .rejects.toThrow(fails)
+      .then(() => undefined);
   if (from === "capture") return (await spark.run({ ...query, snippet: snippet("python") })).captured;
   const run = await spark.run({ ...query, collect: from === "log", withJoins: false });
   return from === "log" ? undefined : planFile(query, run);
@@ -30,7 +33,7 @@ function imported() {
   return readdirSync(out).map((name) => readFileSync(join(out, name), "utf8"));
 }
 
-const withoutFolder = (text) => text.replaceAll(/file:[^\s,\]]*joinsight-spark-\w+/g, "file:");
+const withoutFolder = (text) => text.replaceAll(/file:[^\s,\]]*(joinsight-spark-\w+|(?=\/state))/g, "file:");
 
 beforeAll(async () => {
   const logging = { "spark.eventLog.enabled": "true", "spark.eventLog.dir": logs };

@@ -45,8 +45,11 @@ const ALL = 36_000;
 const WIDE = (sql) => sql.replace("SELECT * FROM accounts", "SELECT id, sha2(label, 512) AS label FROM accounts");
 
 const KINDS = {
-  "hot key": ({ join, share, accounts }) => ({ sql: joined(join, `hot_${share}`, accounts), conf: { [ADVISORY]: "64k" } }),
-  
+  "hot key": ({ join, share, accounts }) => ({
+    sql: joined(join, `hot_${share}`, accounts),
+    conf: { [ADVISORY]: "64k" },
+  }),
+
   "NULL keys": ({ share, accounts }) => ({ sql: joined("LEFT JOIN", `null_${share}`, accounts) }),
   demoted: ({ few }) => ({ sql: joined("JOIN", "even", few) }),
   "over the threshold": ({ join, accounts }) => ({ sql: joined(join, "even", accounts) }),

@@ -55,8 +55,7 @@ const users = (on, join = "JOIN") => `SELECT max(a.name), max(b.name) FROM users
 const neighbours = (key, rest) =>
   `SELECT max(a.name), max(b.name) FROM users a JOIN users b ON a.${key} = b.${key} ${rest}`;
 const buckets = (other) => `SELECT max(a.score + b.score) FROM by_four a JOIN ${other} b ON a.user_id = b.user_id`;
-const broadcast = (side) =>
-  `SELECT /*+ BROADCAST(s) */ max(s.text) FROM visits v JOIN (${side}) s ON v.user_id = s.id`;
+const broadcast = (side) => `SELECT /*+ BROADCAST(s) */ max(s.text) FROM visits v JOIN (${side}) s ON v.user_id = s.id`;
 const sleeping = (ms) => broadcast(`SELECT id, reflect('java.lang.Thread', 'sleep', ${ms}L) AS text FROM range(1)`);
 const hashes = (rows) => broadcast(`SELECT id, sha2(string(id), 512) AS text FROM range(0, ${rows}, 1, 2)`);
 const bios = (column) => `SELECT max(b.${column}) FROM range(5000000) r JOIN bios b ON r.id = b.id`;
@@ -266,5 +265,8 @@ export function expectQuiet({ code }, text) {
   // Every join has a reason for its strategy, so a file with no finding was not read.
   expect(findings, text).not.toEqual([]);
   const loud = findings.filter((finding) => finding.code === code || ["warning", "error"].includes(finding.severity));
-  expect(loud.map((finding) => finding.text), text).toEqual([]);
+  expect(
+    loud.map((finding) => finding.text),
+    text,
+  ).toEqual([]);
 }
