@@ -11,7 +11,11 @@ import { joinAt } from "./report/model";
 export { DEFAULT_OPTIONS, type Options } from "./infer/options";
 export { readConfiguration } from "./present/configuration";
 export { logOfPart, opensLog, readLog, type Bytes, type ImportedLog, type LogFile } from "./present/log-reading";
-export { MAX_FILE_SIZE } from "./read/limits";
+export { linkedPathsIn, writeSourceLine } from "./read/annotations/source-line";
+export { MAX_FILE_SIZE, MAX_SOURCE_FILES } from "./read/limits";
+export { importedPaths } from "./read/python/imports";
+export type { Program } from "./read/python/model";
+export { readProgram } from "./read/python/program";
 export type { SourceFile } from "./read/source-file";
 export { analyze, type Analysis } from "./report/analysis";
 

@@ -5,15 +5,16 @@ import type { Mistake } from "../read/annotations/mistakes";
 import type { Problem } from "../read/annotations/ownership";
 import type { Limit } from "../read/limits";
 import { addedHint, type LoggedJoin, type LoggedSide } from "../read/plan/change-log";
+import type { SourceFault } from "../read/source-file";
 import type { Finding } from "./finding";
 
 export type LoggedHintFinding = Finding<"logged-hint", BySide<LoggedSide> & { type: JoinType }>;
 
-type Unused = "not-utf8" | Mismatch;
+type Unused = "not-utf8" | "no-join" | SourceFault | Mismatch;
 
 export type FileFinding =
   | Finding<"no-plan", { isBinary: boolean }>
-  | Finding<"limit-exceeded", { limit: Limit; inSource: boolean }>
+  | Finding<"limit-exceeded", { limit: Limit; source: string | undefined }>
   | Finding<"bad-annotation", { mistake: Mistake }>
   | Finding<"source-unused", { why: Unused; path: string | undefined }>
   | LoggedHintFinding;
@@ -24,15 +25,15 @@ export const pastLimit = (limit: Limit): FileFinding => ({
   code: "limit-exceeded",
   severity: "error",
   limit,
-  inSource: false,
+  source: undefined,
 });
 
 /** The plan is still explained without it. */
-export const sourcePastLimit = (limit: Limit): FileFinding => ({
+export const sourcePastLimit = (limit: Limit, source: string): FileFinding => ({
   code: "limit-exceeded",
   severity: "warning",
   limit,
-  inSource: true,
+  source,
 });
 
 /** Without a path, it is the SQL in the plan's own file. */

@@ -12,14 +12,16 @@ import {
   type UserHint,
 } from "../../../shared/src/joins";
 import { canPreferHash } from "../../../shared/src/selection";
+import { soleCallOf } from "../infer/evidence/code-match";
 import { leastBytesOf, mayBeLarger } from "../infer/larger-side";
 import { sizeOf } from "../infer/sizes";
 import { unseenHintsOn } from "../infer/verdict/latitude";
 import type { JudgedJoin } from "../infer/verdict/model";
 import { predict } from "../infer/verdict/predict";
 import { given } from "../text/lists";
-import { outranks, targetOf } from "./hint-targets";
-import { builds, type HintRemedy } from "./remedy";
+import { hintsToRemove } from "./call-targets";
+import { targetOf } from "./hint-targets";
+import { builds, outranks, type HintRemedy } from "./remedy";
 
 export function isTooLargeToBuild(join: JudgedJoin, hint: UserHint, side: Side): boolean {
   const { runs, largest } = join[side].stage ?? {};
@@ -87,6 +89,8 @@ export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy
   if (isInForce || !isAccepted(join, hint, side)) return undefined;
   if (builds(hint) && (isTooLargeToBuild(join, hint, side) || mayBeLarger(join, side))) return undefined;
   const outcome = outcomeOf(join, hint, side);
+  const call = soleCallOf(join.inProgram);
+  const inCall = call && hintsToRemove(call, hint, side)[0]?.hint;
   return (
     outcome && {
       kind: "hint",
@@ -95,7 +99,7 @@ export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy
       target: targetOf(join, hint, side),
       outcome,
       isPin: sameChoice({ strategy: outcome.strategy, buildSide: builds(hint) ? side : null }, join.choice),
-      replaces: own ?? (other && outranks(other, hint) ? other : undefined),
+      replaces: call ? inCall : (own ?? (other && outranks(other, hint) ? other : undefined)),
       unlessViewHas: hintHiddenInView(join, hint, side),
     }
   );

@@ -4,13 +4,10 @@ import type { JoinEvidence } from "../infer/evidence/joins";
 import { isWrittenAs } from "../infer/evidence/proposals";
 import { hintSiteFor, hintsReaching, type HintSite, type RisingHint } from "../read/sql/side-hints";
 import { printable } from "../text/quote";
-import type { Obstacle, Target } from "./remedy";
+import { targetInProgram } from "./call-targets";
+import { outranks, type Obstacle, type Target } from "./remedy";
 
 const LONGEST_NAME = 200;
-const RANKS: readonly UserHint[] = ["BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"];
-
-/** An equal hint on the other side counts too: Spark would then build the smaller. */
-export const outranks = (other: UserHint, hint: UserHint): boolean => RANKS.indexOf(other) <= RANKS.indexOf(hint);
 
 const nameless = (obstacle: Obstacle): Target => ({ kind: "nameless", obstacle });
 
@@ -40,8 +37,8 @@ function findTarget(join: JoinEvidence, side: Side): Target {
 }
 
 export function targetOf(join: JoinEvidence, hint: UserHint, side: Side): Target {
-  const target = findTarget(join, side);
-  if (target.kind === "nameless") return target;
+  const target = targetInProgram(join, hint, side) ?? findTarget(join, side);
+  if (target.kind === "nameless" || target.kind === "call") return target;
   if (!fitsInComment(target.name)) return nameless("unwritable-name");
   return hintsInTheWay(join, hint, side).some(({ isShared }) => isShared) ? nameless("hint-in-cte") : target;
 }

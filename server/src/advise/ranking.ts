@@ -7,6 +7,7 @@ import { sizeOf } from "../infer/sizes";
 import { type JudgedJoin, addsHint } from "../infer/verdict/model";
 import type { PlanNode } from "../read/plan/node";
 import { type Bounds, isBounded, middle } from "../read/plan/statistics";
+import { compareFigures } from "../text/lists";
 import type { Advice } from "./advice";
 import type { Code, JoinFinding } from "./collect";
 
@@ -65,18 +66,13 @@ function concernsOf(advised: Advised, carriers: ReadonlySet<PlanNode>): Concerns
   ];
 }
 
-function worseFirst(a: Concerns, b: Concerns): number {
-  const at = a.findIndex((value, index) => value !== b[index]);
-  return (b[at] ?? 0) - (a[at] ?? 0);
-}
-
 /** In the order of `joins`. */
 export function standingsOf(joins: readonly Advised[], plan: PlanEvidence): Standing[] {
   const exploding = joins.filter((advised) => warningsOf(advised).includes("row-explosion"));
   const carriers = new Set(exploding.flatMap(({ join }) => joinsAfter(join, plan)).map(({ join }) => join.node));
   const all = joins.map((advised) => ({ concerns: concernsOf(advised, carriers), isNotable: isNotable(advised) }));
   const ranks = new Map(
-    all.toSorted((a, b) => worseFirst(a.concerns, b.concerns)).map((each, index) => [each, index + 1]),
+    all.toSorted((a, b) => compareFigures(b.concerns, a.concerns)).map((each, index) => [each, index + 1]),
   );
   return all.map((each) => ({ rank: ranks.get(each) ?? 0, isNotable: each.isNotable }));
 }

@@ -2,16 +2,28 @@
 import type { Choice, Side, UserHint } from "../../../shared/src/joins";
 import type { SettingName } from "../../../shared/src/settings";
 
-/** Why no SQL hint can name a side. */
-export type Obstacle = "no-alias" | "no-match" | "no-name" | "same-table" | "unwritable-name" | "hint-in-cte";
+/** Why no edit can put a hint on a side. */
+export type Obstacle =
+  | "no-alias"
+  | "no-match"
+  | "no-name"
+  | "same-table"
+  | "unwritable-name"
+  | "hint-in-cte"
+  | "several-calls"
+  | "shared-call"
+  | "hint-elsewhere"
+  | "already-hinted";
 
 /**
  * What a SQL hint calls a side. `query`: its name in the query at hand. `alias`: the alias that an extended plan shows.
- * `table`: the scan's name, which an alias in the unseen query would hide.
+ * `table`: the scan's name, which an alias in the unseen query would hide. `call`: it is a frame in a `.join(` call.
  */
 export type Target = Readonly<
-  { kind: "query" | "alias" | "table"; name: string } | { kind: "nameless"; obstacle: Obstacle }
+  { kind: "query" | "alias" | "table"; name: string } | { kind: "call" } | { kind: "nameless"; obstacle: Obstacle }
 >;
+
+export const sqlNameOf = (target: Target): string | undefined => ("name" in target ? target.name : undefined);
 
 export interface HintRemedy {
   readonly kind: "hint";
@@ -74,4 +86,9 @@ export const rewrite = (how: Rewrite, side: Side = "right"): RewriteRemedy => ({
 
 export const isHint = (remedy: Remedy): remedy is HintRemedy => remedy.kind === "hint";
 export const isSetting = (remedy: Remedy): remedy is SettingRemedy => remedy.kind === "setting";
+const RANKS: readonly UserHint[] = ["BROADCAST", "MERGE", "SHUFFLE_HASH", "SHUFFLE_REPLICATE_NL"];
+
+/** An equal hint on the other side counts too: Spark would then build the smaller. */
+export const outranks = (other: UserHint, hint: UserHint): boolean => RANKS.indexOf(other) <= RANKS.indexOf(hint);
+
 export const builds = (hint: UserHint): boolean => hint === "BROADCAST" || hint === "SHUFFLE_HASH";

@@ -1,12 +1,13 @@
 // A hint as edits: to the query, wherever it stands, and a line in the plan file that records it.
 import { hintsInTheWay, siteOn } from "../advise/hint-targets";
-import type { HintRemedy } from "../advise/remedy";
+import { sqlNameOf, type HintRemedy } from "../advise/remedy";
 import { dataFrameCall, hintComment, hintText } from "../read/annotations/proposal-line";
 import { literalsAsTyped } from "../read/paste/literals";
 import { evidenceFor, type Analysis } from "../report/analysis";
 import type { JoinReport } from "../report/model";
 import { applyEdits } from "../text/span";
 import { editsAsPasted } from "./as-pasted";
+import { callHintEdits } from "./call-hint";
 import type { FileEdit } from "./model";
 import { proposalEdit } from "./proposal";
 import { placeHint } from "./sql-hints";
@@ -24,12 +25,25 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
   const { script } = join.intent;
   const site = target.kind === "query" ? siteOn(join, side) : undefined;
   const removed = site ? hintsInTheWay(join, hint, side) : [];
-  const subject = target.kind === "nameless" ? dataFrameCall(hint) : hintComment({ hint, name: target.name });
+  const name = sqlNameOf(target);
+  const subject = name === undefined ? dataFrameCall(hint) : hintComment({ hint, name });
   const proposal = proposalEdit(analysis, reported, { subject, effect }, removed);
+  const path = target.kind === "call" ? reported.source?.path : undefined;
+  if (path !== undefined) {
+    const edits = callHintEdits(analysis.sources.textOf(path), join, remedy);
+    return {
+      files: [
+        { path: null, edits: [proposal] },
+        { path, edits },
+      ],
+      sql: undefined,
+    };
+  }
   if (!script || !site) return { files: [{ path: null, edits: [proposal] }], sql: undefined };
 
   const { statement } = site.select;
-  const edits = placeHint(script.text, site.select, hintText({ hint, name: site.name }), removed);
+  const typed = script.typed ?? script.text;
+  const edits = placeHint(typed, site.select, hintText({ hint, name: site.name }), removed);
   const { source, cleaned } = analysis;
   const isPasted = script.path === undefined;
   const inPlace = isPasted ? editsAsPasted(analysis, edits, statement) : [];
@@ -39,7 +53,7 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
     files: [{ path: null, edits: own }, ...(script.path === undefined ? [] : [{ path: script.path, edits }])],
     get sql(): string {
       const literals = isPasted ? literalsAsTyped(source, cleaned, statement) : [];
-      return applyEdits(script.text, [...edits, ...literals], statement);
+      return applyEdits(typed, [...edits, ...literals], statement);
     },
   };
 }

@@ -9,7 +9,7 @@ import type { JoinReport } from "../report/model";
 import { given } from "../text/lists";
 import { hintFixes, isAdvised, type HintFix } from "./fixes";
 import { sideName, unquoted } from "./words/names";
-import { OBSTACLES, setStatement } from "./words/remedies";
+import { hasCode, OBSTACLES, setStatement } from "./words/remedies";
 
 export type Action = { readonly title: string } & (
   | { readonly kind: "edit"; readonly files: readonly FileEdit[]; readonly isPreferred: boolean }
@@ -24,11 +24,11 @@ export type Action = { readonly title: string } & (
 
 function hintAction(join: JoinReport, { title, target, files, side }: HintFix, isPreferred: boolean): Action {
   // Beside a query, a comment alone would look as if the query had been changed.
-  if (target.kind === "nameless" && join.hasQuery) {
+  if (target.kind === "nameless" && hasCode(join)) {
     const why = OBSTACLES[target.obstacle];
-    const subject = target.obstacle === "no-match" ? "" : ` for ${sideName(join, side, unquoted)}`;
-    const notice = `No SQL hint${subject}: ${why}`;
-    return { kind: "unavailable", title, reason: `The query is left alone: ${why}.`, notice };
+    const isOfJoin = ["no-match", "several-calls", "shared-call"].includes(target.obstacle);
+    const notice = `No edit${isOfJoin ? "" : ` for ${sideName(join, side, unquoted)}`}: ${why}`;
+    return { kind: "unavailable", title, reason: `The code is left alone: ${why}.`, notice };
   }
   return { kind: "edit", title, files, isPreferred };
 }
@@ -71,6 +71,6 @@ export function actionsFor(analysis: Analysis, join: JoinReport): Action[] {
     ...fixes.map((fix) => hintAction(join, fix, isRemedy(fix))),
     ...settingsFor(analysis, join).flatMap((setting) => settingActions(analysis, join, setting)),
     isUndecided && { kind: "capture", title: "Copy the capture snippet, to make this verdict certain" },
-    ...fixes.map((fix) => dataFrameAction(join, fix)),
+    ...fixes.filter(({ files }) => files.length === 1).map((fix) => dataFrameAction(join, fix)),
   );
 }

@@ -1,5 +1,5 @@
 // A hint as a fix: its title, and the edits that carry it out.
-import { isHint, type HintRemedy } from "../advise/remedy";
+import { isHint, sqlNameOf, type HintRemedy } from "../advise/remedy";
 import { hintEdits, type HintEdits } from "../edit/hint";
 import type { FileEdit } from "../edit/model";
 import { dataFrameCall, hintText } from "../read/annotations/proposal-line";
@@ -31,8 +31,10 @@ function wording(join: JoinReport, { hint, side, outcome, isPin }: HintRemedy): 
   };
 }
 
-const sqlHintOf = ({ hint, target }: HintRemedy): string | undefined =>
-  target.kind === "nameless" ? undefined : hintText({ hint, name: target.name });
+function sqlHintOf({ hint, target }: HintRemedy): string | undefined {
+  const name = sqlNameOf(target);
+  return name === undefined ? undefined : hintText({ hint, name });
+}
 
 /** In SQL where the side has a name, else as a DataFrame call. */
 export const shortHint = (remedy: HintRemedy): string => sqlHintOf(remedy) ?? dataFrameCall(remedy.hint);
@@ -43,7 +45,7 @@ export const isAdvised = ({ advice }: JoinReport, { hint, side }: HintRemedy): b
 export function fixTitle(join: JoinReport, remedy: HintRemedy): string {
   const { target, replaces, unlessViewHas } = remedy;
   return [
-    `${wording(join, remedy).action}: ${shortHint(remedy)}`,
+    wording(join, remedy).action + (target.kind === "call" ? "" : `: ${shortHint(remedy)}`),
     target.kind === "table" && "or its alias if it has one",
     replaces && `in place of ${replaces}`,
     unlessViewHas && `unless a view on the other side has a ${unlessViewHas} hint`,

@@ -7,6 +7,7 @@ const MAX_LINES = 1_000_000;
 export const MAX_DEPTH = 2_000;
 /** A side with more tables than this is known only by its first ones. */
 export const MAX_TABLES = 64;
+export const MAX_SOURCE_FILES = 5_000;
 export const MAX_JOINS = 20_000;
 export const MAX_ANNOTATIONS = 50_000;
 export const MAX_QUERY_SIZE = 4 * MiB;

@@ -1,5 +1,7 @@
 import { unescape } from "node:querystring";
 
+export type SourceFault = "missing" | "too-many-files";
+
 /** A file of the user's code that a plan may have come from. */
 export interface SourceFile {
   /** As the shell names it: a path or a URI. Edits to the file carry it back. */
@@ -7,6 +9,8 @@ export interface SourceFile {
   readonly text: string;
   /** Its text is then not to be trusted: an edit could land elsewhere, and saving could lose characters. */
   readonly isNotUtf8?: boolean;
+  /** Why a path that the user named gave no text. */
+  readonly fault?: SourceFault;
 }
 
 export const isPython = ({ path }: SourceFile): boolean => /\.py(?:[?#]|$)/i.test(path);

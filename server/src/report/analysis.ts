@@ -7,6 +7,8 @@ import { checkCount, checkJoins, LimitExceeded, MAX_FILE_SIZE } from "../read/li
 import { unwrap } from "../read/paste/unwrap";
 import { readChangeLog } from "../read/plan/change-log";
 import { parse } from "../read/plan/parse";
+import type { Program } from "../read/python/model";
+import { readProgram } from "../read/python/program";
 import type { SourceFile } from "../read/source-file";
 import { findQueries } from "../read/sql/find-queries";
 import { LineIndex } from "../text/line-index";
@@ -16,14 +18,14 @@ import { reportPlan } from "./build";
 import type { JoinReport, Report } from "./model";
 import { Placing } from "./placing";
 import { scriptFor } from "./scripts";
+import { SourceTexts } from "./source-texts";
 
 /** The report, and what it was read from. Views need the report alone; edits and navigation need the text too. */
 export interface Analysis {
   readonly report: Report;
   readonly source: string;
   readonly lines: LineIndex;
-  /** The lines of each source file, by its path. */
-  readonly sourceLines: ReadonlyMap<string, LineIndex>;
+  readonly sources: SourceTexts;
   readonly cleaned: MappedText;
   /** In step with `report.plans`. */
   readonly plans: readonly PlanEvidence[];
@@ -40,17 +42,18 @@ export function evidenceFor(
 }
 
 /** Of a source file, or for null of the plan file. */
-export const linesOf = ({ lines, sourceLines }: Analysis, path: string | null): LineIndex =>
-  path === null ? lines : (sourceLines.get(path) as LineIndex);
+export const linesOf = ({ lines, sources }: Analysis, path: string | null): LineIndex =>
+  path === null ? lines : sources.linesOf(path);
 
 function failed(source: string, { disabledFindings }: Options, finding: FileFinding): Analysis {
   const [cleaned, lines] = [new MappedText(source), new LineIndex(source)];
-  const failure = new Placing(cleaned, lines, disabledFindings).report(finding);
+  const sources = new SourceTexts([]);
+  const failure = new Placing(cleaned, lines, sources, disabledFindings).report(finding);
   const report = { plans: [], loggedJoins: [], findings: [failure], failure };
-  return { report, source, lines, sourceLines: new Map(), cleaned, plans: [], remarks: [] };
+  return { report, source, lines, sources, cleaned, plans: [], remarks: [] };
 }
 
-function run(source: string, options: Options, sources: readonly SourceFile[]): Analysis {
+function run(source: string, options: Options, files: readonly SourceFile[], program: Program): Analysis {
   checkCount(source.length, MAX_FILE_SIZE, "bytes");
   checkJoins(source);
   const cleaned = unwrap(source);
@@ -62,14 +65,15 @@ function run(source: string, options: Options, sources: readonly SourceFile[]): 
   const scripts = owned.map((annotations, index) => ({
     annotations,
     // A source file holds today's query, which only the newest plan can be trusted to come from.
-    ...scriptFor(annotations.plan, queries[index] ?? [], index === owned.length - 1 ? sources : []),
+    ...scriptFor(annotations.plan, queries[index] ?? [], index === owned.length - 1 ? files : [], program),
   }));
-  const plans = scripts.map(({ annotations, script, settings }) =>
-    gatherEvidence(annotations, script, { ...options, settings: { ...options.settings, ...settings } }),
+  const plans = scripts.map(({ annotations, settings, ...code }) =>
+    gatherEvidence(annotations, code, { ...options, settings: { ...options.settings, ...settings } }),
   );
 
   const lines = new LineIndex(source);
-  const placing = new Placing(cleaned, lines, options.disabledFindings);
+  const sources = new SourceTexts(files);
+  const placing = new Placing(cleaned, lines, sources, options.disabledFindings);
   const findings = [
     ...[...problems, ...plans.flatMap((plan) => plan.problems)].map(badAnnotation),
     ...scripts.flatMap((script) => script.findings),
@@ -83,14 +87,21 @@ function run(source: string, options: Options, sources: readonly SourceFile[]): 
     findings: findings.map((finding) => placing.report(finding)),
     failure: undefined,
   };
-  const sourceLines = new Map(sources.map(({ path, text }) => [path, new LineIndex(text)]));
-  return { report, source, lines, sourceLines, cleaned, plans, remarks: parsed.remarks };
+  return { report, source, lines, sources, cleaned, plans, remarks: parsed.remarks };
 }
 
-/** Does no I/O, and reports bad input in its result. `sources` are the files that the plan may have come from. */
-export function analyze(source: string, options = DEFAULT_OPTIONS, sources: readonly SourceFile[] = []): Analysis {
+/**
+ * Does no I/O, and reports bad input in its result. `sources` are the files that the plan may have come from. A caller
+ * that analyses often keeps their `program`.
+ */
+export function analyze(
+  source: string,
+  options = DEFAULT_OPTIONS,
+  sources: readonly SourceFile[] = [],
+  program = readProgram(sources),
+): Analysis {
   try {
-    return run(source, options, sources);
+    return run(source, options, sources, program);
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
     return failed(source, options, pastLimit(error.limit));

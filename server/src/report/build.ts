@@ -56,6 +56,18 @@ function remediesFor(join: JudgedJoin, findings: JoinReport["findings"]): Remedy
   return [...hintsFor(join), ...settings.values()];
 }
 
+function sourcesOf(
+  { inProgram, intent }: JudgedJoin,
+  placing: Placing,
+): Pick<JoinReport, "source" | "possibleSources"> {
+  const { script, inQuery } = intent;
+  const inSql = script?.path !== undefined && inQuery ? [{ path: script.path, at: inQuery.join.at }] : [];
+  const places = (inProgram?.candidates ?? inSql).map(({ path, at }) => placing.placeInSource(path, at));
+  const [only, other] = places;
+  const source = only && !other ? { ...only, isShared: inProgram?.isShared === true } : undefined;
+  return { source, possibleSources: other ? places : [] };
+}
+
 /** What is known of a join only beside the other joins of its plan. */
 type InPlan = Pick<JoinReport, "plan" | "index" | "rowsOut" | "cost" | "findings" | "advice"> & Standing;
 
@@ -67,6 +79,7 @@ function reportJoin(join: JudgedJoin, inPlan: InPlan, placing: Placing): JoinRep
     operator: node.index,
     name: node.name,
     at: placing.place(node),
+    ...sourcesOf(join, placing),
     type: join.type,
     keyKind: join.keys,
     choice,

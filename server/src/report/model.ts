@@ -31,6 +31,11 @@ export type Reported<Finding> = Finding & {
   readonly isMuted: boolean;
 };
 
+/** A place in a source file. */
+export interface SourcePlace extends Place {
+  readonly path: string;
+}
+
 export interface StageReport {
   readonly id: number | undefined;
   readonly operator: number;
@@ -76,6 +81,10 @@ export interface JoinReport extends BySide<SideReport>, Standing {
   readonly operator: number;
   readonly name: string;
   readonly at: Place;
+  /** The `.join(` or the `JOIN` that it came from. */
+  readonly source: (SourcePlace & { readonly isShared: boolean }) | undefined;
+  /** Where several fit, each of them. */
+  readonly possibleSources: readonly SourcePlace[];
   readonly type: JoinType | null;
   readonly keyKind: KeyKind;
   readonly choice: Choice;

@@ -2,7 +2,8 @@ import type { Finding } from "../advise/finding";
 import type { LineIndex, Place } from "../text/line-index";
 import type { MappedText } from "../text/mapped-text";
 import type { Span } from "../text/span";
-import type { Reported } from "./model";
+import type { Reported, SourcePlace } from "./model";
+import type { SourceTexts } from "./source-texts";
 
 const TOP: Span = { start: 0, end: 0 };
 
@@ -11,11 +12,16 @@ export class Placing {
   constructor(
     private readonly cleaned: MappedText,
     private readonly lines: LineIndex,
+    private readonly sources: SourceTexts,
     private readonly disabledFindings: ReadonlySet<string>,
   ) {}
 
   place(span: Span): Place {
     return this.lines.placeOf(this.cleaned.toSource(span));
+  }
+
+  placeInSource(path: string, span: Span): SourcePlace {
+    return { path, ...this.sources.linesOf(path).placeOf(span) };
   }
 
   report<Found extends Finding<string>>(finding: Found, otherwise = TOP): Reported<Found> {

@@ -1,26 +1,34 @@
-// The SQL that goes with a plan: that in its own file, or else a source file that is shown to hold its query.
+// The code that goes with a plan: the SQL in its own file, or else what the source files are shown to hold of it.
+
+import { bySide } from "../../../shared/src/joins";
 import type { StatedSettings } from "../../../shared/src/settings";
-import { sourcePastLimit, sourceUnused, type FileFinding } from "../advise/file";
+import { type FileFinding, sourcePastLimit, sourceUnused } from "../advise/file";
+import { matchCode } from "../infer/evidence/code-match";
+import type { PlanCode } from "../infer/evidence/intent";
 import { matchStatement } from "../infer/evidence/statement-match";
-import { checkCount, MAX_QUERY_SIZE } from "../read/limits";
-import type { Plan } from "../read/plan/model";
-import type { SourceFile } from "../read/source-file";
+import { MAX_QUERY_SIZE, checkCount } from "../read/limits";
+import { type Plan, liveJoinsOf } from "../read/plan/model";
+import type { Program } from "../read/python/model";
+import { type SourceFile, isPython } from "../read/source-file";
 import type { Script } from "../read/sql/model";
 import { scanSql } from "../read/sql/scanner";
+import { groupBy } from "../text/group-by";
+import { compareFigures, given, lowestBy } from "../text/lists";
 import type { Span } from "../text/span";
 
-export interface PlanScript {
-  readonly script: Script | undefined;
+export interface PlanScript extends PlanCode {
   /** What a source file sets for the query. */
   readonly settings: StatedSettings;
   readonly findings: readonly FileFinding[];
 }
 
+type Found = Omit<PlanScript, "inProgram"> & { readonly score?: readonly number[] };
+
 const QUERY_LIMIT = { most: MAX_QUERY_SIZE, of: "characters of SQL for one plan" } as const;
 
-const without = (...findings: FileFinding[]): PlanScript => ({ script: undefined, settings: {}, findings });
+const without = (...findings: FileFinding[]): Found => ({ script: undefined, settings: {}, findings });
 
-function inPlanFile(plan: Plan, spans: readonly Span[]): PlanScript | undefined {
+function inPlanFile(plan: Plan, spans: readonly Span[]): Found | undefined {
   const size = spans.reduce((sum, { start, end }) => sum + end - start, 0);
   checkCount(size, QUERY_LIMIT.most, QUERY_LIMIT.of);
   const whole = scanSql(plan.text, spans);
@@ -30,18 +38,79 @@ function inPlanFile(plan: Plan, spans: readonly Span[]): PlanScript | undefined 
   return { script, settings: {}, findings: mismatch ? [{ ...sourceUnused(mismatch, undefined), at }] : [] };
 }
 
-function inSource(plan: Plan, { path, text, isNotUtf8 }: SourceFile): PlanScript {
-  if (isNotUtf8) return without(sourceUnused("not-utf8", path));
-  if (text.length > QUERY_LIMIT.most) return without(sourcePastLimit(QUERY_LIMIT));
-  const { script, settings, mismatch } = matchStatement(plan, scanSql(text, [{ start: 0, end: text.length }], path));
+function inSqlFile(plan: Plan, { path, text }: SourceFile): Found {
+  const { script, settings, mismatch, score } = matchStatement(
+    plan,
+    scanSql(text, [{ start: 0, end: text.length }], path),
+  );
   const findings = mismatch ? [sourceUnused(mismatch, path)] : [];
   const isOfUse = mismatch !== "no-match" && script.selects.some(({ from }) => from);
-  return isOfUse ? { script, settings, findings } : without(...findings);
+  return isOfUse ? { script, settings, findings, score } : without(...findings);
 }
 
-export function scriptFor(plan: Plan, queries: readonly Span[], sources: readonly SourceFile[]): PlanScript {
+function inSqlFiles(plan: Plan, files: readonly SourceFile[]): Found {
+  const tried = files.map((file) => inSqlFile(plan, file));
+  const bestFirst = (a: Found, b: Found): number => compareFigures(b.score ?? [], a.score ?? []);
+  const [best, second] = tried.filter(({ script, score }) => script && (score ?? files.length === 1)).sort(bestFirst);
+  if (best && second && bestFirst(best, second) === 0)
+    return without(sourceUnused("several-match", second.script?.path));
+  return best ?? (files.length === 1 ? tried[0] : undefined) ?? without();
+}
+
+/** A plan has one script, so where its queries stand in several files it is that of the file with the most joins. */
+function inStrings(inProgram: PlanCode["inProgram"]): Found | undefined {
+  const written = [...inProgram].flatMap(
+    ([
+      node,
+      {
+        candidates: [code, other],
+      },
+    ]) => (code?.form.kind === "sql" && !other ? [{ node, ...code.form }] : []),
+  );
+  const own = lowestBy([...groupBy(written, ({ script }) => script.path).values()], ({ length }) => -length);
+  if (!own?.[0]) return undefined;
+  const scripts = [...new Set(own.map(({ script }) => script))];
+  const script: Script = {
+    ...own[0].script,
+    statements: scripts.flatMap(({ statements }) => statements),
+    selects: scripts.flatMap(({ selects }) => selects),
+    unions: scripts.flatMap(({ unions }) => unions),
+    joins: scripts.flatMap(({ joins }) => joins),
+  };
+  // A temporary view is a frame, and may carry a hint.
+  const matches = new Map(own.map(({ node, join }) => [node, { join, mayBeView: bySide(() => true) }]));
+  return { script, matches, settings: {}, findings: [] };
+}
+
+function faultOf({ path, text, isNotUtf8, fault }: SourceFile): FileFinding | undefined {
+  if (fault ?? isNotUtf8) return sourceUnused(fault ?? "not-utf8", path);
+  return text.length > QUERY_LIMIT.most ? sourcePastLimit(QUERY_LIMIT, path) : undefined;
+}
+
+/** A folder may hold any number of files that cannot be read. */
+const MOST_FAULTS_TOLD = 3;
+
+export function scriptFor(
+  plan: Plan,
+  queries: readonly Span[],
+  sources: readonly SourceFile[],
+  program: Program,
+): PlanScript {
+  const inProgram = matchCode(plan, sources.length > 0 ? program : { ...program, joins: [] });
+  const readable = sources.filter((source) => !faultOf(source));
   const own = inPlanFile(plan, queries);
-  if (own) return own;
-  const tried = sources.map((source) => inSource(plan, source));
-  return tried.find(({ script }) => script) ?? without(...tried.flatMap(({ findings }) => findings));
+  const found =
+    own ??
+    inStrings(inProgram) ??
+    inSqlFiles(
+      plan,
+      readable.filter((source) => !isPython(source)),
+    );
+  const isUsed = found.script !== undefined || inProgram.size > 0;
+  const faults = given(...sources.filter(({ fault }) => !isUsed || fault).map(faultOf)).slice(0, MOST_FAULTS_TOLD);
+  const findings = [...(inProgram.size > 0 && !found.script ? [] : found.findings), ...faults];
+  const isSilent = !isUsed && findings.length === 0 && liveJoinsOf(plan).length > 0;
+  if (isSilent && (readable.length > 1 || readable.some(isPython)))
+    findings.push(sourceUnused("no-join", readable[0]?.path));
+  return { ...found, inProgram, findings };
 }

@@ -9,6 +9,7 @@ import { callsOf, userHintNamed } from "../../read/sql/hint-comments";
 import type { Script } from "../../read/sql/model";
 import { selectsUnder } from "../../read/sql/side-hints";
 import { groupBy } from "../../text/group-by";
+import type { CodeMatch } from "./code-match";
 import { childOn } from "./inputs";
 import { LogicalTree } from "./logical-match";
 import { QueryAsRun, type Proposal } from "./proposals";
@@ -31,6 +32,14 @@ export interface Intent {
   readonly estimates: BySide<Statistics>;
   /** The join's other appearances, in the logical plans. */
   readonly logicalCounterparts: readonly PlanNode[];
+}
+
+/** The user's code for one plan. */
+export interface PlanCode {
+  readonly script: Script | undefined;
+  /** For a script in a program's strings, whose joins were matched with the program's. */
+  readonly matches?: ReadonlyMap<PlanNode, QueryMatch>;
+  readonly inProgram: ReadonlyMap<PlanNode, CodeMatch>;
 }
 
 const NOTHING = bySide(() => undefined);
@@ -58,10 +67,11 @@ export class Intents {
     private readonly subtrees: Subtrees,
     private readonly script: Script | undefined,
     proposals: readonly Proposal[],
+    matches?: PlanCode["matches"],
   ) {
     this.proposals = groupBy(proposals, ({ join }) => join);
     const scans = script ? plan.nodes.filter(({ operator }) => operator.kind === "scan") : [];
-    this.matches = script ? queryMatcher(script, joins, scans, subtrees)(script.joins) : new Map();
+    this.matches = matches ?? (script ? queryMatcher(script, joins, scans, subtrees)(script.joins) : new Map());
     this.asRun = script && new QueryAsRun(script, proposals, this.matches);
     const isExtended = plan.nodes[0]?.section === "logical";
     this.logical = isExtended

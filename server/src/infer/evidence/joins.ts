@@ -14,16 +14,17 @@ import type { PlanAnnotations, Problem } from "../../read/annotations/ownership"
 import { hasEquality } from "../../read/plan/conditions";
 import { argumentsOf, detailOf, operatorIdOf } from "../../read/plan/details";
 import type { JoinArguments } from "../../read/plan/join-arguments";
-import { onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
+import { liveJoinsOf, onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
 import { isExchange } from "../../read/plan/operators";
 import type { Statistics } from "../../read/plan/statistics";
 import type { Script } from "../../read/sql/model";
 import type { Options } from "../options";
+import type { CodeMatch } from "./code-match";
 import { Columns } from "./columns";
 import { pairCounterparts } from "./counterparts";
 import { environmentOf, type Environment } from "./environment";
 import { childOn, isReadLocally, largestInputsIn, readInput, type Input } from "./inputs";
-import { Intents, type Intent } from "./intent";
+import { Intents, type Intent, type PlanCode } from "./intent";
 import { matchMeasurements } from "./measured";
 import { phasesIn, type Phase } from "./phase";
 import { readProposals } from "./proposals";
@@ -59,6 +60,8 @@ export interface JoinEvidence extends BySide<SideEvidence> {
   /** From its `join` line. */
   readonly measured: Readonly<JoinFields>;
   readonly intent: Intent;
+  /** Where a program makes it. The program's own hints are today's, so no verdict rests on them. */
+  readonly inProgram: CodeMatch | undefined;
   readonly environment: Environment;
   /** The nearest operator above that uses this join's partitioning without a shuffle between them. */
   readonly reliedOnBy: PlanNode | undefined;
@@ -115,7 +118,7 @@ function reliantAbove(join: PlanNode): PlanNode | undefined {
 
 export function gatherEvidence(
   annotations: PlanAnnotations,
-  script: Script | undefined,
+  { script, matches, inProgram }: PlanCode,
   options: Options,
 ): PlanEvidence {
   const { plan } = annotations;
@@ -123,10 +126,10 @@ export function gatherEvidence(
   const stages = new Stages(plan, annotations.stages);
   const subtrees = new Subtrees(plan);
   const physical = plan.nodes.filter(({ operator, section }) => operator.kind === "join" && section !== "logical");
-  const live = physical.filter(({ section }) => section !== "initial");
+  const live = liveJoinsOf(plan);
   const counterparts = pairCounterparts(physical, subtrees);
   const proposals = readProposals(annotations, live);
-  const intents = new Intents(plan, live, subtrees, script, proposals);
+  const intents = new Intents(plan, live, subtrees, script, proposals, matches);
   const measurements = matchMeasurements(annotations.joins, live, subtrees);
   const largestInputs = largestInputsIn(plan, stages);
   const phaseOf = phasesIn(plan, environment);
@@ -171,6 +174,7 @@ export function gatherEvidence(
       },
       measured: measurements.byJoin.get(node) ?? {},
       intent,
+      inProgram: inProgram.get(node),
       environment,
       reliedOnBy: reliantAbove(node),
       isAmongJoins: live.length > 1,

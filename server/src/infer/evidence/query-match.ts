@@ -20,7 +20,7 @@ export const isExact = ({ mayBeView }: QueryMatch): boolean => !mayBeView.left &
 type Tables = readonly (string | undefined)[];
 
 /** The optimizer turns an outer join into a narrower one when a filter rejects its nulls. */
-const CAN_BECOME: Partial<Record<SqlJoin["type"], readonly JoinType[]>> = {
+export const CAN_BECOME: Partial<Record<SqlJoin["type"], readonly JoinType[]>> = {
   Inner: ["Cross"],
   Cross: ["Inner"],
   LeftOuter: ["Inner"],

@@ -1,10 +1,11 @@
 // Which statement of a script a plan came from. Only its joins, and those of its views, may be edited.
 import type { StatedSettings } from "../../../../shared/src/settings";
 import { MAX_MATCHED_JOINS } from "../../read/limits";
-import type { Plan } from "../../read/plan/model";
+import { liveJoinsOf, type Plan } from "../../read/plan/model";
 import type { Script, Statement } from "../../read/sql/model";
 import { settingsBefore } from "../../read/sql/settings";
 import { withViews } from "../../read/sql/views";
+import { compareFigures } from "../../text/lists";
 import { agreement, footprintOf } from "./footprint";
 import { queryMatcher } from "./query-match";
 import { Subtrees } from "./subtrees";
@@ -17,6 +18,8 @@ export interface StatementMatch {
   /** What the script sets before the statement. */
   readonly settings: StatedSettings;
   readonly mismatch: Mismatch | undefined;
+  /** How well the statement fits, the weightiest figure first. */
+  readonly score?: readonly number[];
 }
 
 interface Contender {
@@ -34,8 +37,7 @@ function partOf(script: Script, statements: readonly Statement[]): Script {
   };
 }
 
-const bestFirst = (a: Contender, b: Contender): number =>
-  b.score.map((figure, index) => figure - (a.score[index] ?? 0)).find(Boolean) ?? 0;
+const bestFirst = (a: Contender, b: Contender): number => compareFigures(b.score, a.score);
 
 export function matchStatement(plan: Plan, script: Script): StatementMatch {
   const unmatched = (mismatch?: Mismatch): StatementMatch => ({
@@ -43,9 +45,7 @@ export function matchStatement(plan: Plan, script: Script): StatementMatch {
     settings: {},
     mismatch,
   });
-  const joins = plan.nodes.filter(
-    ({ operator, section }) => operator.kind === "join" && section !== "logical" && section !== "initial",
-  );
+  const joins = liveJoinsOf(plan);
   if (joins.length === 0) return unmatched();
   if (script.isCut || joins.length * script.joins.length > MAX_MATCHED_JOINS ** 2) return unmatched("too-many-joins");
   // To paste one query above a plan is to say that they belong together.
@@ -73,5 +73,10 @@ export function matchStatement(plan: Plan, script: Script): StatementMatch {
   if (tied.length > 1 && shared.length === 0) return unmatched("several-match");
   const [first, later] = [settingsBefore(script, best.statement), settingsBefore(script, last.statement)];
   const agreed = Object.entries(first).filter(([name, value]) => later[name as keyof StatedSettings] === value);
-  return { script: { ...best.part, joins: shared }, settings: Object.fromEntries(agreed), mismatch: undefined };
+  return {
+    script: { ...best.part, joins: shared },
+    settings: Object.fromEntries(agreed),
+    mismatch: undefined,
+    score: best.score,
+  };
 }

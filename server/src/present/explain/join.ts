@@ -5,22 +5,35 @@ import { isBounded } from "../../read/plan/statistics";
 import type { JoinReport, Reported, SideReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted, formatBytes, formatCount } from "../../text/quantities";
-import { capitalised, code, sentences } from "../../text/quote";
+import { capitalised, code, listed, sentences } from "../../text/quote";
 import { messageOn } from "../findings/messages";
 import { adviceText } from "../words/advice";
 import { assumptionsSentence } from "../words/assumptions";
 import { costText, measuresText } from "../words/costs";
 import { conditionsText, hintsLine, nonEmptyText } from "../words/hints";
-import { joinName, keyName, STRATEGY_NAMES, TYPE_NAMES } from "../words/names";
+import { joinName, keyName, placeName, STRATEGY_NAMES, TYPE_NAMES } from "../words/names";
 import { setStatement } from "../words/remedies";
 import { fullSize, sizeText } from "../words/sizes";
 import { courseText } from "./course";
 import type { Explanation } from "./model";
 import { whatIfText } from "./what-if";
 
-function headingOf(join: JoinReport): string {
+export function headingOf(join: JoinReport, withPlace = true): string {
   const strategy = `**${capitalised(STRATEGY_NAMES[join.choice.strategy])}**`;
-  return given(strategy, code(joinName(join)), costText(join)).join(" · ");
+  return given(
+    strategy,
+    code(joinName(join)),
+    costText(join),
+    withPlace && join.source && code(placeName(join.source)),
+  ).join(" · ");
+}
+
+const PLACES_LISTED = 5;
+
+function possibleSourcesText({ possibleSources: places }: JoinReport): string | undefined {
+  const names = places.slice(0, PLACES_LISTED).map((place) => code(placeName(place)));
+  if (places.length > PLACES_LISTED) names.push(`${places.length - PLACES_LISTED} more`);
+  return places.length > 0 ? `Its code is at ${listed(names, "or")}.` : undefined;
 }
 
 /** "inner on `id`" */
@@ -105,6 +118,7 @@ export function explainJoin(join: JoinReport): Explanation {
       ...[answer, ...advised].map(textOf),
       adviceText(join),
       hintsLine(join),
+      possibleSourcesText(join),
       ...troubles.map(textOf),
     ),
     table: tableOf(join),

@@ -1,6 +1,6 @@
 import { SIDES } from "../../../../shared/src/joins";
 import type { FileFinding } from "../../advise/file";
-import { MAX_FILE_SIZE, MAX_MATCHED_JOINS } from "../../read/limits";
+import { MAX_FILE_SIZE, MAX_MATCHED_JOINS, MAX_SOURCE_FILES } from "../../read/limits";
 import { addedHint } from "../../read/plan/change-log";
 import { fileNameOf } from "../../read/source-file";
 import { formatBytes, formatCount } from "../../text/quantities";
@@ -21,6 +21,8 @@ const MEANINGS: ReadonlyMap<string, string> = new Map([
 
 const WHY_UNUSED = {
   "not-utf8": "it is not UTF-8. Save it as UTF-8.",
+  missing: "it was not found. A `-- source` path starts from this file's folder.",
+  "too-many-files": `it holds more than ${formatCount(MAX_SOURCE_FILES)} Python and SQL files. Link a smaller folder.`,
   "no-match":
     "none of its statements has this plan's tables, keys and filters. Paste the plan's query, alone, above it.",
   "several-match": "several of its statements fit this plan. Paste the one that ran, alone, above the plan.",
@@ -33,15 +35,16 @@ export const FILE: Wording<FileFinding, void> = {
       ? "This file holds NUL characters: it is binary, or saved as UTF-16. Save it as UTF-8."
       : 'No Spark plan found. Paste the output of `EXPLAIN FORMATTED` or `df.explain("formatted")`, or the details of a query in the SQL tab of the Spark UI.',
 
-  "limit-exceeded": ({ limit: { most, of }, inSource }) => {
-    if (inSource)
-      return `The \`.sql\` file beside this one is not used: it has more than ${formatCount(most)} characters.`;
+  "limit-exceeded": ({ limit: { most, of }, source }) => {
+    if (source) return `${code(fileNameOf(source))} is not used: it has more than ${formatCount(most)} characters.`;
     return of === "bytes"
       ? FILE_TOO_LARGE
       : `This file has more than ${formatCount(most)} ${of}, the most that Joinsight reads.`;
   },
 
   "source-unused": ({ why, path }) => {
+    if (why === "no-join")
+      return "No join of this plan is in the linked code: none there has its tables, type and keys.";
     const name = path === undefined ? "the SQL beside this plan" : code(fileNameOf(path));
     return `No fix edits ${name}: ${WHY_UNUSED[why]}`;
   },

@@ -32,7 +32,7 @@ export const IGNORED_HINTS: Wording<IgnoredHintFinding> = {
 };
 
 const ignores = ({ isInSource }: UnresolvedHintFinding, written: string): string =>
-  `${isInSource ? "In the `.sql` file: " : ""}Spark ignores ${code(written)}`;
+  `${isInSource ? "In the source file: " : ""}Spark ignores ${code(written)}`;
 
 export const UNRESOLVED_HINTS: Wording<UnresolvedHintFinding, void> = {
   "hint-internal": (finding) =>

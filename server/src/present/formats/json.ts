@@ -4,7 +4,14 @@ import type { LoggedHintFinding } from "../../advise/file";
 import { isHint } from "../../advise/remedy";
 import { addedHint } from "../../read/plan/change-log";
 import type { Bounds } from "../../read/plan/statistics";
-import { joinAt, type JoinReport, type OperatorReport, type PlanReport, type Reported } from "../../report/model";
+import {
+  joinAt,
+  type JoinReport,
+  type OperatorReport,
+  type PlanReport,
+  type Reported,
+  type SourcePlace,
+} from "../../report/model";
 import { diagnosticsOf } from "../diagnostics";
 import { withoutStrong } from "../explain/render";
 import { messageOn } from "../findings/messages";
@@ -19,6 +26,8 @@ type JoinJson = { readonly line: number } & Readonly<Record<string, unknown>>;
 const OPEN_SIDE = { stage: null, hint: null, applied: "unknown", confidence: "unknown", possible: RULE_HINTS };
 
 const exactOrNull = ({ min, max }: Bounds): number | null => (min === max ? max : null);
+
+const placeJson = ({ path, line }: SourcePlace): object => ({ path, line });
 
 function adviceJson(join: JoinReport): object | null {
   const text = adviceText(join);
@@ -53,6 +62,8 @@ function liveFields(fixesJson: FixesJson, join: JoinReport): object {
     cost: cost ? { taskMs: cost.taskMs, share: cost.share } : null,
     rank: join.rank,
     advice: adviceJson(join),
+    source: join.source ? placeJson(join.source) : null,
+    possibleSources: join.possibleSources.map(placeJson),
     whatIf: join.whatIf?.outcomes,
     fixes: fixesJson(join),
   };

@@ -3,9 +3,9 @@ import { queryOutcome } from "../../../../shared/src/wording";
 import { isHint } from "../../advise/remedy";
 import { worstFirst, type JoinReport, type PlanReport } from "../../report/model";
 import { given } from "../../text/lists";
-import { code, printable, sentences, shortened } from "../../text/quote";
+import { code, codeUpTo, printable, sentences, shortened } from "../../text/quote";
 import { generalDiagnostics, type Diagnostic } from "../diagnostics";
-import { explainJoin } from "../explain/join";
+import { explainJoin, headingOf } from "../explain/join";
 import type { Explanation } from "../explain/model";
 import { withoutMarkup } from "../explain/render";
 import { fixTitle, shortHint } from "../fixes";
@@ -37,17 +37,20 @@ const blocks = (...all: readonly (readonly string[])[]): string =>
     .map((lines) => lines.join("\n"))
     .join("\n\n");
 
-function headline(path: string, join: JoinReport, { heading }: Explanation): string {
+/** The join's line of code where that is known. */
+const placeOf = (path: string, { source, at }: JoinReport): string =>
+  source ? `${printable(source.path)}:${source.line}:` : `${path}:${at.line}:`;
+
+function headline(path: string, join: JoinReport): string {
   const codes = [...new Set(join.findings.map(({ code }) => code))].join(", ");
-  return `${path}:${join.at.line}: ${withoutMarkup(heading)} [${codes}]`;
+  return `${placeOf(path, join)} ${withoutMarkup(headingOf(join, false))} [${codes}]`;
 }
 
 function inFull(path: string, join: JoinReport): string {
-  const explanation = explainJoin(join);
-  const { paragraphs, table, closing } = explanation;
+  const { paragraphs, table, closing } = explainJoin(join);
   const fixes = join.remedies.filter(isHint).map((remedy) => `    - ${fixTitle(join, remedy)}`);
   return blocks(
-    [headline(path, join, explanation), ...paragraphs.flatMap(wrapped)],
+    [headline(path, join), ...paragraphs.flatMap(wrapped)],
     aligned(table),
     closing.flatMap(wrapped),
     fixes.length ? ["  Hints that work here:", ...fixes] : [],
@@ -55,8 +58,7 @@ function inFull(path: string, join: JoinReport): string {
 }
 
 function inBrief(path: string, join: JoinReport): string[] {
-  const explanation = explainJoin(join);
-  return [headline(path, join, explanation), ...explanation.paragraphs.flatMap(wrapped)];
+  return [headline(path, join), ...explainJoin(join).paragraphs.flatMap(wrapped)];
 }
 
 function inOneLine(path: string, join: JoinReport): string[] {
@@ -64,9 +66,9 @@ function inOneLine(path: string, join: JoinReport): string[] {
   const remedy = join.advice?.remedy;
   const advice = remedy?.kind === "hint" && `try ${shortHint(remedy)}`;
   const notes = given(join.isNotable && briefVerdict(join), advice).join(" · ");
-  const measures = [flowText(join) ?? "", cost ? shareText(cost.share) : ""];
+  const measures = [flowText(join) ?? "", cost ? shareText(cost.share) + (cost.sharedWith > 0 ? " shared" : "") : ""];
   return [
-    code(`${path}:${join.at.line}:`),
+    codeUpTo(Infinity, placeOf(path, join)),
     SHORT_STRATEGY_NAMES[choice.strategy],
     code(joinName(join)),
     ...measures,

@@ -2,12 +2,12 @@
 
 import { opposite } from "../../../../shared/src/joins";
 import { SETTINGS } from "../../../../shared/src/settings";
-import { type HintRemedy, type Rewrite, builds } from "../../advise/remedy";
+import { type HintRemedy, type Rewrite, builds, sqlNameOf } from "../../advise/remedy";
 import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
 import type { JoinReport } from "../../report/model";
 import { code } from "../../text/quote";
 import { keyName, sideName } from "./names";
-import { OBSTACLES, setStatement } from "./remedies";
+import { hasCode, OBSTACLES, setStatement } from "./remedies";
 import { briefSize } from "./sizes";
 
 /** `name` is the side to change, and `key` its key. */
@@ -43,11 +43,11 @@ const REWRITES: Readonly<Record<Rewrite, RewriteText>> = {
 
 /** How the hint is written. */
 function hintForm(join: JoinReport, { hint, side, target }: HintRemedy): string {
-  if (target.kind === "nameless")
-    return `${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : sideName(join, side)}${join.hasQuery ? `. No SQL hint is offered: ${OBSTACLES[target.obstacle]}` : ""}`;
-  return (
-    code(hintComment({ hint, name: target.name })) + (target.kind === "table" ? ", with its alias if it has one" : "")
-  );
+  const name = sqlNameOf(target);
+  if (name !== undefined)
+    return code(hintComment({ hint, name })) + (target.kind === "table" ? ", with its alias if it has one" : "");
+  const why = target.kind === "nameless" && hasCode(join) ? `. No edit is offered: ${OBSTACLES[target.obstacle]}` : "";
+  return `${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : sideName(join, side)}${why}`;
 }
 
 function hintAdvice(join: JoinReport, remedy: HintRemedy): string {

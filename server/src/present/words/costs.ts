@@ -1,6 +1,6 @@
 // What a run measured on a join, in words.
 
-import { SIDES } from "../../../../shared/src/joins";
+import { canBroadcast, isInnerLike, SIDES } from "../../../../shared/src/joins";
 import { formatDuration } from "../../../../shared/src/wording";
 import { isBounded, middle } from "../../read/plan/statistics";
 import type { JoinReport } from "../../report/model";
@@ -12,10 +12,13 @@ import { rowsText } from "./sizes";
 export const shareText = (share: number): string =>
   share < 0.01 ? "<1%" : `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
 
-/** "200k → 2.4M rows", from the side that is streamed, or else the larger. */
+/** "200k → 2.4M rows", from the side that is preserved, else streamed, else the larger. */
 export function flowText(join: JoinReport): string | undefined {
-  const { rowsOut, choice } = join;
-  const inputs = SIDES.filter((side) => side !== choice.buildSide).map((side) => join[side].rows);
+  const { rowsOut, choice, type } = join;
+  const main = SIDES.filter((side) =>
+    !type || isInnerLike(type) ? side !== choice.buildSide : !canBroadcast(type, side),
+  );
+  const inputs = main.map((side) => join[side].rows);
   if (!isBounded(rowsOut)) return undefined;
   const from = inputs.every(isBounded) ? `${shortCount(Math.max(...inputs.map(middle)))} ` : "";
   return `${from}→ ${shortCount(middle(rowsOut))} rows`;

@@ -10,8 +10,9 @@ import {
 } from "../../../../shared/src/joins";
 import { type Tables } from "../../infer/evidence/subtrees";
 import { MAX_TABLES } from "../../read/limits";
-import type { JoinReport, SideReport } from "../../report/model";
-import { capitalised, code, shortened } from "../../text/quote";
+import { fileNameOf } from "../../read/source-file";
+import type { JoinReport, SideReport, SourcePlace } from "../../report/model";
+import { capitalised, code, printable, shortened } from "../../text/quote";
 
 export const STRATEGY_NAMES: Readonly<Record<Strategy, string>> = {
   "sort-merge": "sort-merge join",
@@ -89,5 +90,8 @@ export function keyName(join: JoinReport, side: Side): string {
 
 /** A side at the start of a sentence. */
 export const subject = (join: JoinReport, side: Side): string => capitalised(sideName(join, side));
+
+/** "job.py:22". Not safe as Markdown. */
+export const placeName = ({ path, line }: SourcePlace): string => `${printable(fileNameOf(path))}:${line}`;
 
 export const unquoted = (text: string): string => text;

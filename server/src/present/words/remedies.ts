@@ -1,5 +1,6 @@
 import { type Obstacle, type SettingRemedy } from "../../advise/remedy";
 import { assignmentText } from "../../edit/what-if";
+import type { JoinReport } from "../../report/model";
 
 export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "no-alias": "it has no name of its own in the query; wrap it in a subquery with an alias",
@@ -7,7 +8,14 @@ export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "no-name": "the plan shows no name for it",
   "same-table": "both sides read this table, and the plan shows no aliases",
   "unwritable-name": "its name cannot stand in a SQL comment",
+  "several-calls": "several places in the code fit this join",
+  "shared-call": "that line makes other joins too, and would change them all",
+  "hint-elsewhere": "the other frame gets a stronger hint on another line, and other joins may rely on it",
+  "already-hinted": "the code has that hint already",
   "hint-in-cte": "a hint in a CTE would outrank it, and other joins may rely on that one",
 };
+
+export const hasCode = ({ hasQuery, source, possibleSources }: JoinReport): boolean =>
+  hasQuery || source !== undefined || possibleSources.length > 0;
 
 export const setStatement = (setting: SettingRemedy): string => `SET ${assignmentText(setting)};`;

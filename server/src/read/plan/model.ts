@@ -28,6 +28,10 @@ export interface ParsedText {
   readonly remarks: readonly Span[];
 }
 
+/** The joins that ran or will run. */
+export const liveJoinsOf = ({ nodes }: Plan): PlanNode[] =>
+  nodes.filter(({ operator, section }) => operator.kind === "join" && section !== "logical" && section !== "initial");
+
 export const inputsOf = (node: PlanNode): readonly PlanNode[] => node.children.filter(({ edge }) => edge === "input");
 
 /** Undefined where the node has several inputs, or none that the text shows. */

@@ -12,6 +12,7 @@ import {
   asText,
   itemsOf,
   madeFrom,
+  sourceOf,
   UNKNOWN,
   type Arguments,
   type Frame,
@@ -95,17 +96,29 @@ function join(receiver: Value, call: Call): Value {
   return joinedFrame(found);
 }
 
-/** `kept` is the part of the call that is the frame itself. */
-function hinted(frame: Value, hint: UserHint | undefined, { node, scope }: Call, kept: Span | undefined): Value {
-  if (!hint || !kept) return frame;
-  const before = scope
-    .module()
-    .text.slice(kept.end, node.end)
-    .search(/\.\s*hint\b/);
-  // The white space and the comments before a `.hint(` in a chain are the user's.
-  const after = { start: kept.end + Math.max(0, before), end: node.end };
-  const removal = [{ start: node.start, end: kept.start }, after].filter(({ start, end }) => start < end);
-  return { ...asFrame(frame), hint: { hint, path: scope.module().path, removal } };
+function hinted(frame: Value, hint: UserHint | undefined, removal: readonly Span[], { scope }: Call): Value {
+  return hint ? { ...asFrame(frame), hint: { hint, path: scope.module().path, removal } } : frame;
+}
+
+function hintMethod(receiver: Value, call: Call): Value {
+  const { nameAt, node, positional, scope } = call;
+  const dot = scope.module().text.lastIndexOf(".", nameAt.start);
+  return hinted(receiver, userHintNamed(asText(positional[0])), [{ start: dot, end: node.end }], call);
+}
+
+export function broadcastOf(call: Call): Value {
+  const { node, nameAt, nodes, scope } = call;
+  const frame = nodes.get(0);
+  if (!frame) return UNKNOWN;
+  // The parentheses stay where they hold lines or an expression together.
+  const needsThem = !TAKES_METHOD.has(frame.type) || sourceOf(node, scope).includes("\n");
+  const removal = needsThem
+    ? [{ start: node.start, end: nameAt.end }]
+    : [
+        { start: node.start, end: frame.start },
+        { start: frame.end, end: node.end },
+      ];
+  return hinted(call.positional[0] ?? UNKNOWN, "BROADCAST", removal, call);
 }
 
 /** A method of a frame, or of a value that may be one. Undefined where the name is not one that tells. */
@@ -113,7 +126,7 @@ export function sparkMethod(receiver: Frame | Unknown, call: Call): Value | unde
   const { name, positional, scope } = call;
   const [first = UNKNOWN, ...rest] = positional;
   if (name === "join" || name === "crossJoin") return join(receiver, call);
-  if (name === "hint") return hinted(receiver, userHintNamed(asText(first)), call, call.receiverNode);
+  if (name === "hint") return hintMethod(receiver, call);
   if (name === "transform") return scope.reading.call(first, { ...call, positional: [receiver, ...rest] });
   if (UNIONS.has(name)) return unionOf([receiver, first].map(asFrame));
   if (NAMES_A_VIEW.test(name)) scope.reading.views.set(asText(first).toLowerCase(), asFrame(receiver));
@@ -126,6 +139,3 @@ export function sparkMethod(receiver: Frame | Unknown, call: Call): Value | unde
   if (name === "table") return tableNamed(subject.text, scope.reading);
   return READERS.has(name) ? folderAt(subject.text) : undefined;
 }
-
-export const broadcastOf = (call: Call): Value =>
-  hinted(call.positional[0] ?? UNKNOWN, "BROADCAST", call, call.nodes.get(0));

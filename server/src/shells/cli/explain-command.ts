@@ -9,7 +9,7 @@ import {
   type UnreadFile,
 } from "../../api";
 import { complain, COULD_NOT_RUN, FOUND_FAULT, OK, oneOf, UsageError } from "./exit";
-import { explainPath } from "./files";
+import { explaining, explainPath } from "./files";
 
 /** The rest of a log's queries get a line each, in a format that has such a line. */
 const MOST_QUERIES_EXPLAINED = 3;
@@ -38,6 +38,7 @@ export async function explainCommand(args: string[]): Promise<number> {
     options: {
       format: { type: "string", default: "text" },
       "fail-on": { type: "string" },
+      source: { type: "string", multiple: true },
       verbose: { type: "boolean", default: false },
     },
   });
@@ -45,13 +46,14 @@ export async function explainCommand(args: string[]): Promise<number> {
   const failOn = values["fail-on"] === undefined ? undefined : oneOf("--fail-on", values["fail-on"], SEVERITIES);
   if (positionals.length === 0) throw new UsageError("explain needs a file, or - for standard input.");
 
+  const how = explaining(values.source);
   const { opening = "", separator = "\n", closing = "" } = format.frame ?? {};
   await write(opening);
   let isFirst = true;
   let status = OK;
   for (const path of positionals) {
     let count = 0;
-    for await (const file of explainPath(path)) {
+    for await (const file of explainPath(path, how)) {
       const problem = problemWith(file);
       if (problem) complain(`${file.path}: ${problem}`);
       const place = ++count - MOST_QUERIES_EXPLAINED;

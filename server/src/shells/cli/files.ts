@@ -9,15 +9,19 @@ import {
   logOfPart,
   MAX_FILE_SIZE,
   opensLog,
+  readProgram,
+  type Analysis,
   type ExplainedFile,
   type ImportedLog,
+  type Options,
+  type Program,
   type SourceFile,
   type UnreadFile,
 } from "../../api";
+import { readSources, sourcePathsFor } from "../io/find-sources";
 import { importStream } from "../io/import-log";
 import { opensZip } from "../io/log-files";
-import { readSource, sourcePathsOf } from "../io/source-files";
-import { messageOf } from "./exit";
+import { messageOf, UsageError } from "./exit";
 import { importWithProgress, nameOf, tellNotices } from "./logs";
 
 /** Enough to hold the name of a log's first event. */
@@ -59,24 +63,34 @@ async function read(path: string): Promise<string | ImportedLog> {
   return importWithProgress(path);
 }
 
-function sourcesBeside(path: string): SourceFile[] {
-  return sourcePathsOf(path).flatMap((source) => {
-    const code = readSource(source);
-    return code === undefined ? [] : [{ path: source, ...code }];
-  });
+/** What holds for every file of a call. */
+export interface Explaining {
+  readonly options: Options;
+  /** From `--source`. They take the place of a plan's own. */
+  readonly sources: readonly SourceFile[] | undefined;
+  readonly program?: Program;
+}
+
+export function explaining(sourcePaths: readonly string[] = [], options = DEFAULT_OPTIONS): Explaining {
+  if (sourcePaths.length === 0) return { options, sources: undefined };
+  const sources = readSources({ paths: [...sourcePaths], areNamed: true });
+  const missing = sources.find(({ fault }) => fault === "missing");
+  if (missing) throw new UsageError(`--source ${missing.path} was not found.`);
+  return { options, sources, program: readProgram(sources) };
 }
 
 /** One file for plan text. For a log, one for each query with a join, worst first; its notices go to standard error. */
-export async function* explainPath(path: string): AsyncIterable<ExplainedFile | UnreadFile> {
+export async function* explainPath(path: string, how: Explaining): AsyncIterable<ExplainedFile | UnreadFile> {
   let content: string | ImportedLog;
   try {
     content = await read(path);
   } catch (error) {
     return yield { path, error: messageOf(error) };
   }
-  const sources = sourcesBeside(path);
-  if (typeof content === "string") return yield { path, analysis: analyze(content, DEFAULT_OPTIONS, sources) };
+  const sources = how.sources ?? (typeof content === "string" ? readSources(sourcePathsFor(path, content)) : []);
+  const analysisOf = (text: string): Analysis => analyze(text, how.options, sources, how.program);
+  if (typeof content === "string") return yield { path, analysis: analysisOf(content) };
   tellNotices(path, content);
   for (const query of content.queries)
-    yield { path: `${path}#${nameOf(query)}`, query, analysis: analyze(query.text, DEFAULT_OPTIONS, sources) };
+    yield { path: `${path}#${nameOf(query)}`, query, analysis: analysisOf(query.text) };
 }

@@ -1,0 +1,35 @@
+// A hint on one frame of a `.join(` call, written as the file writes such things.
+
+import { hintsToRemove } from "../advise/call-targets";
+import type { HintRemedy } from "../advise/remedy";
+import { soleCallOf } from "../infer/evidence/code-match";
+import type { JoinEvidence } from "../infer/evidence/joins";
+import { dataFrameCall } from "../read/annotations/proposal-line";
+import { matchAt } from "../text/lines";
+import type { TextEdit } from "../text/span";
+
+/** What stands between a frame and its `.join(`, where each call of a chain has a line of its own. */
+const NEXT_LINE = /[ \t]*\\?\r?\n[ \t]*(?=\.)/y;
+
+export function callHintEdits(text: string, { inProgram }: JoinEvidence, { hint, side }: HintRemedy): TextEdit[] {
+  const call = soleCallOf(inProgram);
+  if (!call || !inProgram?.style) return [];
+  const { broadcast, quote } = inProgram.style;
+  const { start, end, takesMethod } = call.operands[side];
+  const insert = (at: number, added: string): TextEdit[] => (added ? [{ start: at, end: at, text: added }] : []);
+  const removed = hintsToRemove(call, hint, side).flatMap(({ removal }) =>
+    removal.map((span) => ({ ...span, text: "" })),
+  );
+
+  const isChain = side === "left" && text.slice(start, end).includes("\n");
+  const isReplacing = removed.some((span) => span.end === end);
+  const lead = side === "left" && !isReplacing ? (matchAt(NEXT_LINE, text, end)?.[0] ?? "") : "";
+  const method = lead + dataFrameCall(hint).replaceAll('"', quote);
+  const [before, after] =
+    hint === "BROADCAST" && broadcast && !isChain
+      ? [`${broadcast}(`, ")"]
+      : takesMethod
+        ? ["", method]
+        : ["(", `)${method}`];
+  return [...insert(start, before), ...removed, ...insert(end, after)];
+}
