@@ -18,6 +18,28 @@ const firstJoin = (text) => explainJson(text).joins[0];
 const capture = (name) => captured(RECORDED.find((run) => run.name === name));
 const unreadFile = () => JSON.parse(cli(["explain", "--format", "json", "missing.plan"]).stdout).files[0];
 
+/** The example's plan beside a program that has its join once, and beside one that has it twice. */
+function withSource() {
+  const folder = scratchFolder();
+  const call = `spark.table("orders").join(spark.table("customers"), "customer_id")\n`;
+  const plans = [1, 2].map((times) => {
+    writeFileSync(join(folder, `${times}.py`), call.repeat(times));
+    writeFileSync(join(folder, `${times}.plan`), DEMOTED.slice(DEMOTED.indexOf("== Physical")));
+    return join(folder, `${times}.plan`);
+  });
+  return JSON.parse(cli(["explain", "--format", "json", ...plans]).stdout).files;
+}
+
+test("source is the one line that fits, and possibleSources lists several", () => {
+  const [once, twice] = withSource().map(({ joins }) => joins[0]);
+  expect(once).toMatchObject({ source: { path: expect.stringMatching(/1\.py$/), line: 1 }, possibleSources: [] });
+  expect(once.fixes[once.advice.fix].edits.at(-1)).toMatchObject({
+    path: once.source.path,
+    newText: '.hint("broadcast")',
+  });
+  expect(twice).toMatchObject({ source: null, possibleSources: [{ line: 1 }, { line: 2 }] });
+});
+
 describe("docs/command-line.md", () => {
   /** Between them these files have every field. If a new field needs another kind of input, add it here. */
   const samples = () => [

@@ -137,10 +137,17 @@ function reasonsFor(join: JudgedJoin, plan: PlanEvidence): JoinFinding[] {
   return found.length > 0 ? found : [causeInDoubt(join) ?? winner(join)];
 }
 
+/** On a join that carries another's multiplied rows, these would blame the victim. */
+const FROM_TOO_MANY_ROWS: ReadonlySet<Code> = new Set(["spill", "too-few-partitions"]);
+
 /** The main reason for the strategy comes first. */
-export function findingsOnJoin(join: JudgedJoin, plan: PlanEvidence): [JoinFinding, ...JoinFinding[]] {
+export function findingsOnJoin(
+  join: JudgedJoin,
+  plan: PlanEvidence,
+  isCarrier: boolean,
+): [JoinFinding, ...JoinFinding[]] {
   const reasons = reasonsFor(join, plan);
-  const troubles = detect(TROUBLES, join, plan);
+  const troubles = detect(TROUBLES, join, plan).filter(({ code }) => !isCarrier || !FROM_TOO_MANY_ROWS.has(code));
   const candidates = [...reasons, ...troubles.filter(({ severity }) => !severity)];
   // A sole reason is not in the table, and so comes before all that are.
   const lead = lowestBy(candidates, ({ code }) => LEADS.indexOf(code)) ?? winner(join);

@@ -6,6 +6,7 @@ import { type Tables, tablesIn } from "../infer/evidence/subtrees";
 import { joinsAfter, mostRowsWithoutRepeats, rowsInto, rowsOutOf } from "../infer/flow";
 import type { JudgedJoin } from "../infer/verdict/model";
 import { keyNamesOf } from "../read/plan/join-arguments";
+import type { PlanNode } from "../read/plan/node";
 import type { Bounds } from "../read/plan/statistics";
 import { given } from "../text/lists";
 import type { Span } from "../text/span";
@@ -51,6 +52,16 @@ function discardOf(join: JudgedJoin, plan: PlanEvidence): { discard?: Discard; r
 /** The side that is most likely meant to have one row for a key. */
 function lookupSide({ type }: JudgedJoin, { left, right }: BySide<Bounds>): Side {
   return type === "LeftOuter" ? "right" : type === "RightOuter" || left.max * 2 < right.min ? "left" : "right";
+}
+
+/** The joins that have to carry most of the rows that another has multiplied. */
+export function carriersIn(joins: readonly JudgedJoin[], plan: PlanEvidence): Set<PlanNode> {
+  const carriers = joins.flatMap((join) => {
+    const explosion = rowExplosion(join, plan);
+    const later = explosion?.severity === "warning" ? joinsAfter(join, plan) : [];
+    return later.filter(({ join, side }) => rowsInto(join, side).max > DISCARDING * (explosion?.rowsOut.min ?? 0));
+  });
+  return new Set(carriers.map(({ join }) => join.node));
 }
 
 export function rowExplosion(join: JudgedJoin, plan: PlanEvidence): ExplosionFinding | undefined {

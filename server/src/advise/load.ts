@@ -17,6 +17,8 @@ export type LoadFinding =
 const COSTLY_SPILL = 100 * MiB;
 /** A partition of this many advisory sizes, 1 GiB by default, outgrows a task's usual share of memory. */
 const OVERFULL = 16;
+/** Whatever the advisory size, a task copes with less than this. */
+const HEAVY_TASK = 256 * MiB;
 /** Sizes in the plan are uncompressed, and this many times those that the advisory size is meant for. */
 const COMPRESSION = 4;
 /** Against a spill, each task gets this many times less. */
@@ -43,7 +45,8 @@ export function tooFewPartitions(join: JudgedJoin): LoadFinding | undefined {
   if (!partitions || bytes / partitions < OVERFULL * advisorySize) return undefined;
   const remedies = given(morePartitions(join, partitions, bytes / (COMPRESSION * advisorySize)));
   const bytesEach = bytes / partitions;
-  return { code: "too-few-partitions", severity: "warning", partitions, bytesEach, advisorySize, remedies };
+  const severity = bytesEach >= HEAVY_TASK ? "warning" : "information";
+  return { code: "too-few-partitions", severity, partitions, bytesEach, advisorySize, remedies };
 }
 
 /** The spill is the stage's, so it is told on the join that reads the stage's shuffles. */

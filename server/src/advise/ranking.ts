@@ -1,8 +1,7 @@
 // Which join to look at first: warnings, then cost, then size.
 
 import { SIDES } from "../../../shared/src/joins";
-import type { PlanEvidence } from "../infer/evidence/joins";
-import { joinsAfter, rowsInto } from "../infer/flow";
+import { rowsInto } from "../infer/flow";
 import { sizeOf } from "../infer/sizes";
 import { type JudgedJoin, addsHint } from "../infer/verdict/model";
 import type { PlanNode } from "../read/plan/node";
@@ -31,13 +30,7 @@ type Concerns = readonly [blame: number, taskMs: number, bytes: number, rows: nu
 const BLAME = { none: 0, victim: 1, cause: 2, failure: 3 };
 
 /** More rows bring these on, so above a join that multiplies rows they are its doing. */
-const FROM_LOAD: ReadonlySet<Code> = new Set([
-  "spill",
-  "too-few-partitions",
-  "large-broadcast",
-  "hot-key",
-  "skew-not-split",
-]);
+const FROM_LOAD: ReadonlySet<Code> = new Set(["large-broadcast", "hot-key", "skew-not-split"]);
 
 const warningsOf = ({ findings }: Advised): Code[] =>
   findings.filter(({ severity }) => severity === "warning").map(({ code }) => code);
@@ -67,9 +60,7 @@ function concernsOf(advised: Advised, carriers: ReadonlySet<PlanNode>): Concerns
 }
 
 /** In the order of `joins`. */
-export function standingsOf(joins: readonly Advised[], plan: PlanEvidence): Standing[] {
-  const exploding = joins.filter((advised) => warningsOf(advised).includes("row-explosion"));
-  const carriers = new Set(exploding.flatMap(({ join }) => joinsAfter(join, plan)).map(({ join }) => join.node));
+export function standingsOf(joins: readonly Advised[], carriers: ReadonlySet<PlanNode>): Standing[] {
   const all = joins.map((advised) => ({ concerns: concernsOf(advised, carriers), isNotable: isNotable(advised) }));
   const ranks = new Map(
     all.toSorted((a, b) => compareFigures(b.concerns, a.concerns)).map((each, index) => [each, index + 1]),

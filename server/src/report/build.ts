@@ -2,6 +2,7 @@
 import { sameChoice, SIDES, type Choice, type Side } from "../../../shared/src/joins";
 import { adviceOn } from "../advise/advice";
 import { findingsOnJoin, findingsOnPlan } from "../advise/collect";
+import { carriersIn } from "../advise/explosion";
 import { hintsFor } from "../advise/hint-remedies";
 import { openConditionsOn } from "../advise/open-conditions";
 import { standingsOf, type Standing } from "../advise/ranking";
@@ -107,8 +108,10 @@ function reportJoin(join: JudgedJoin, inPlan: InPlan, placing: Placing): JoinRep
 }
 
 export function reportPlan(evidence: PlanEvidence, plan: number, placing: Placing): PlanReport {
-  const advised = judgeJoins(evidence.joins).map((join) => {
-    const [main, ...others] = findingsOnJoin(join, evidence);
+  const judged = judgeJoins(evidence.joins);
+  const carriers = carriersIn(judged, evidence);
+  const advised = judged.map((join) => {
+    const [main, ...others] = findingsOnJoin(join, evidence, carriers.has(join.node));
     const all: JoinReport["findings"] = [
       placing.report(main, join.node),
       ...others.map((finding) => placing.report(finding, join.node)),
@@ -116,7 +119,7 @@ export function reportPlan(evidence: PlanEvidence, plan: number, placing: Placin
     const findings = all.filter(({ isMuted }) => !isMuted);
     return { join, all, findings, advice: adviceOn(join, findings) };
   });
-  const [standings, costs] = [standingsOf(advised, evidence), costsOf(evidence.joins)];
+  const [standings, costs] = [standingsOf(advised, carriers), costsOf(evidence.joins)];
   return {
     at: placing.place(evidence.plan),
     operators: reportOperators(evidence, placing),

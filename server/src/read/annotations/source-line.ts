@@ -4,8 +4,6 @@
 const SOURCE_LINE =
   /^[ \t\uFEFF]*--[ \t]*source:?[ \t]+(\.{1,2}|\S[^\r\n]{0,1000}?(?:\.py|\.sql|[/\\])|(?![a-z]\w+:)[^\s/\\]*[/\\]\S{1,1000})[ \t]*$/gim;
 
-export const isSourceLine = (line: string): boolean => line.search(SOURCE_LINE) === 0;
-
 /** As written: from the plan file's folder, unless it is absolute. */
 export const linkedPathsIn = (text: string): string[] => [...text.matchAll(SOURCE_LINE)].map(([, path = ""]) => path);
 

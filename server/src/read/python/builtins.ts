@@ -100,12 +100,7 @@ export function operate(left: Value, operator: string, right: Value): Value {
   if (operator === "+" && left.kind === "list" && right.kind === "list")
     return left.items.length + right.items.length <= MOST_ITEMS ? listOf([...left.items, ...right.items]) : UNKNOWN;
   if (hasText && (operator === "+" || operator === "/"))
-    return textOf(
-      [left, right]
-        .map(asText)
-        .join(operator === "/" ? "/" : "")
-        .slice(-LONGEST_TEXT),
-    );
+    return textOf([left, right].map(asText).join(operator === "/" ? "/" : ""));
   if (left.kind === "text" && operator === "%")
     return filledIn(left, passing(...(right.kind === "list" ? right.items : [right])));
   if (["==", "!=", "is", "is not"].includes(operator) && [left, right].every((each) => truthOf(each) !== undefined)) {
@@ -114,6 +109,3 @@ export function operate(left: Value, operator: string, right: Value): Value {
   }
   return madeFrom([left, right]);
 }
-
-/** Only the end of a path or a name matters, and doubling a string in a loop would fill the memory. */
-const LONGEST_TEXT = 10_000;

@@ -2,7 +2,7 @@
 
 import { applyEdits, type Span, type TextEdit } from "../../text/span";
 import type { Syntax } from "./syntax";
-import { asText, type Arguments, type Module, type Text, type Value } from "./values";
+import { asText, textOf, type Arguments, type Module, type Text, type Value } from "./values";
 
 const OPENING = /^([a-z]{0,2})("""|'''|"|')/i;
 const PLACEHOLDER = /\{\w*\}|%s|%\(\w+\)s/g;
@@ -38,7 +38,7 @@ export function readString(literal: Syntax, module: Module, evaluate: (node: Syn
     return content.isRaw ? text : text.replace(/\\(.)/gs, (_, char: string) => ESCAPES[char] ?? char);
   });
   const { start, end } = literal;
-  return { kind: "text", text: pieces.join(""), literal: { module, span: { start, end }, fills } };
+  return { ...textOf(pieces.join("")), literal: { module, span: { start, end }, fills } };
 }
 
 /** `"{}/{name}".format(…)` and `"%s" % …` */
@@ -48,7 +48,7 @@ export function filledIn({ text, literal }: Text, { positional, named }: Argumen
     const name = /[{(](\w+)/.exec(placeholder)?.[1];
     return asText(name === undefined ? positional[next++] : (named.get(name) ?? positional[Number(name)]));
   });
-  return { kind: "text", text: filled, literal };
+  return { ...textOf(filled), literal };
 }
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");

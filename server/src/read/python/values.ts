@@ -93,7 +93,13 @@ export type Value =
 
 export const named = (dotted: string): Unknown => ({ kind: "unknown", dotted, words: [], isSpeltOut: false });
 export const UNKNOWN = named("");
-export const textOf = (text: string): Text => ({ kind: "text", text });
+/** Only the end of a path or a name matters, and doubling a string in a loop would fill the memory. */
+const LONGEST_TEXT = 2000;
+
+export const textOf = (text: string): Text => ({
+  kind: "text",
+  text: text.length > LONGEST_TEXT ? HOLE + text.slice(-LONGEST_TEXT) : text,
+});
 export const listOf = (items: Value[]): Value => ({ kind: "list", items });
 export const passing = (...positional: Value[]): Arguments => ({ positional, named: new Map() });
 

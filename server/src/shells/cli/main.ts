@@ -7,7 +7,7 @@ import { importCommand } from "./import-command";
 const HELP = `Why did Spark pick this join, and what do I change?
 
 Usage:
-  joinsight explain [--format text|json|markdown] [--verbose] [--fail-on SEVERITY] FILE...
+  joinsight explain [--format text|json|markdown] [--source PATH]... [--verbose] [--fail-on SEVERITY] FILE...
       Explains the joins in Spark plan text or an event log, worst first.
       - reads standard input. --verbose explains every join and query in full.
       SEVERITY is error, warning, information or hint.
