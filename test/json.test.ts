@@ -46,6 +46,7 @@ describe("docs/command-line.md", () => {
     ...explainAll([WITHOUT_DEMOTION + DEMOTED, measuredPlan({ taskMs: 5, queryTaskMs: 9 }), ...RECORDED.map(captured)]),
     unreadFile(),
     explainJson(EVENT_LOG),
+    ...withSource(),
   ];
 
   /**

@@ -1,5 +1,6 @@
 // All that the shells may call. Every offset and span here is one in the file as pasted.
 import { actionsFor, type Action } from "./present/actions";
+import { githubFormat } from "./present/formats/github";
 import { jsonFormat } from "./present/formats/json";
 import { markdownFormat } from "./present/formats/markdown";
 import { textFormat } from "./present/formats/text";
@@ -21,7 +22,7 @@ export { analyze, type Analysis } from "./report/analysis";
 
 // Views of the report.
 export { SEVERITIES, type Severity } from "./advise/finding";
-export { diagnosticsOf } from "./present/diagnostics";
+export { codesIn, diagnosticsOf, isCode } from "./present/diagnostics";
 export { FILE_TOO_LARGE } from "./present/findings/file";
 export { messageOf as failureText } from "./present/findings/messages";
 export type { ExplainedFile, UnreadFile } from "./present/formats/model";
@@ -30,7 +31,13 @@ export { inlaysIn } from "./present/inlays";
 export { detailsOf, pictureOf } from "./present/picture/picture";
 export { planSummary, worstJoinSummary } from "./present/words/summary";
 export { printable } from "./text/quote";
-export const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat };
+export const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat, github: githubFormat };
+
+// Two runs side by side.
+export { compareFiles, COMPARISON_FORMATS } from "./present/compare/formats";
+export { listedPairs } from "./present/compare/list";
+export { comparisonSummary } from "./present/compare/words";
+export { hasRegressed } from "./report/compare/model";
 
 // Finding one's way in the text.
 export { complete } from "./present/navigate/completion";

@@ -5,9 +5,9 @@ import { inert } from "../../../shared/src/wording";
 
 import { DEFAULT_OPTIONS, type Options } from "../infer/options";
 import { readAssignment } from "../read/annotations/assignments";
-import { isObject, asObject, asList } from "../read/eventlog/json";
+import { asList, asObject, isObject } from "../read/eventlog/json";
 import { code } from "../text/quote";
-import { HEADLINES } from "./findings/headlines";
+import { isCode } from "./diagnostics";
 import { mistakeText } from "./words/mistakes";
 
 type Complain = (mistake: string) => void;
@@ -34,7 +34,7 @@ function readSettings(written: unknown, complain: Complain): StatedSettings {
 function readCodes(written: unknown, complain: Complain): Set<string> {
   if (!isUnset(written) && !Array.isArray(written)) complain(misshapen("disabledFindings", written, '["not-run"]'));
   const codes = asList(written).map(String);
-  for (const unknown of codes.filter((each) => !Object.hasOwn(HEADLINES, each)))
+  for (const unknown of codes.filter((each) => !isCode(each)))
     complain(`joinsight.disabledFindings: ${code(unknown)} is not a finding's code.`);
   return new Set(codes);
 }

@@ -7,7 +7,7 @@ import type { Place } from "../text/line-index";
 import { given } from "../text/lists";
 import { sentences } from "../text/quote";
 import { withoutStrong } from "./explain/render";
-import { headlineOf } from "./findings/headlines";
+import { headlineOf, HEADLINES } from "./findings/headlines";
 import { messageOf, messageOn } from "./findings/messages";
 import { adviceText } from "./words/advice";
 import { assumptionsSentence, confidenceText } from "./words/assumptions";
@@ -81,6 +81,16 @@ export function generalDiagnostics({ plans, loggedJoins, findings }: Report): Di
 }
 
 const inFileOrder = (diagnostics: Diagnostic[]): Diagnostic[] => diagnostics.sort((a, b) => a.at.start - b.at.start);
+
+export const isCode = (word: string): word is Code => Object.hasOwn(HEADLINES, word);
+
+/** Of every finding that is not muted, whether or not it has a diagnostic of its own. */
+export function codesIn(report: Report): Code[] {
+  const onJoins = report.plans.flatMap(({ joins }) =>
+    joins.flatMap(({ findings }) => findings.filter(({ isMuted }) => !isMuted)),
+  );
+  return [...onJoins, ...generalDiagnostics(report)].map(({ code }) => code);
+}
 
 export function diagnosticsOf(report: Report, length: Length = "full"): Diagnostic[] {
   const onJoins = report.plans.flatMap(({ joins }) => joins.flatMap((join) => onJoin(join, length)));

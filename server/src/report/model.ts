@@ -1,6 +1,7 @@
 // The one result. It is plain data: JSON can hold it, and nothing in it points back. Places are in the file as pasted.
 import type { BySide, Choice, JoinType, KeyKind, Side, Strategy, UserHint } from "../../../shared/src/joins";
 import type { Settings } from "../../../shared/src/settings";
+import type { SparkVersion } from "../../../shared/src/version";
 import type { Advice } from "../advise/advice";
 import type { GeneralFinding, JoinFinding } from "../advise/collect";
 import type { LoggedHintFinding } from "../advise/file";
@@ -94,7 +95,10 @@ export interface JoinReport extends BySide<SideReport>, Standing {
   readonly phase: Phase;
   readonly initial: { readonly at: Place; readonly choice: Choice; readonly isChanged: boolean } | undefined;
   readonly settings: Settings;
+  readonly version: SparkVersion;
   readonly engine: string | undefined;
+  /** The hint that a `-- proposed:` line puts on it. */
+  readonly proposed: UserHint | undefined;
   readonly hasQuery: boolean;
   readonly areHintsShown: boolean;
   readonly verdict: Verdict;

@@ -86,6 +86,15 @@ function joinJson(fixesJson: FixesJson, plan: PlanReport, operator: OperatorRepo
   };
 }
 
+/** The joins of one file share a budget for their fixes' SQL. */
+export function liveJoinJsonFor(file: ExplainedFile): (join: JoinReport) => object {
+  const fixesJson = fixesJsonFor(file);
+  return (join) => {
+    const plan = file.analysis.report.plans[join.plan] as PlanReport;
+    return joinJson(fixesJson, plan, plan.operators[join.operator] as OperatorReport);
+  };
+}
+
 function loggedJoinJson(join: Reported<LoggedHintFinding>): JoinJson {
   const sides = bySide((side) => {
     const hint = addedHint(join[side]);
@@ -131,10 +140,10 @@ function fileJson(file: ExplainedFile | UnreadFile): object {
 }
 
 /** JSON leaves the C1 controls as they are, and a terminal obeys some. */
-const escapeControls = (json: string): string =>
-  json.replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+export const jsonText = (value: object): string =>
+  JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
 
 export const jsonFormat: Format = {
-  file: (file) => escapeControls(JSON.stringify(fileJson(file), null, 2)),
+  file: (file) => jsonText(fileJson(file)),
   frame: { opening: '{ "files": [', separator: ", ", closing: "] }\n" },
 };

@@ -6,7 +6,6 @@ import { given } from "../../text/lists";
 import { code, codeUpTo, printable, sentences, shortened } from "../../text/quote";
 import { generalDiagnostics, type Diagnostic } from "../diagnostics";
 import { explainJoin, headingOf } from "../explain/join";
-import type { Explanation } from "../explain/model";
 import { withoutMarkup } from "../explain/render";
 import { fixTitle, shortHint } from "../fixes";
 import { assumptionsSentence } from "../words/assumptions";
@@ -14,32 +13,8 @@ import { briefVerdict } from "../words/brief";
 import { flowText, shareText } from "../words/costs";
 import { SHORT_STRATEGY_NAMES, joinName } from "../words/names";
 import { planSummary } from "../words/summary";
+import { aligned, blocks, placeOf, wrapped } from "./layout";
 import type { ExplainedFile, Format, UnreadFile } from "./model";
-
-const WIDTH = 98;
-
-const wrapped = (message: string): string[] =>
-  (withoutMarkup(message).match(new RegExp(`\\S.{0,${WIDTH - 1}}(?= |$)|\\S+`, "g")) ?? []).map((line) => `  ${line}`);
-
-function aligned(table: Explanation["table"], indent = "    "): string[] {
-  const rows = table.map((row) => row.map(withoutMarkup));
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
-  );
-  return rows.map((row) =>
-    (indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("   ")).trimEnd(),
-  );
-}
-
-const blocks = (...all: readonly (readonly string[])[]): string =>
-  all
-    .filter((lines) => lines.length)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
-
-/** The join's line of code where that is known. */
-const placeOf = (path: string, { source, at }: JoinReport): string =>
-  source ? `${printable(source.path)}:${source.line}:` : `${path}:${at.line}:`;
 
 function headline(path: string, join: JoinReport): string {
   const codes = [...new Set(join.findings.map(({ code }) => code))].join(", ");

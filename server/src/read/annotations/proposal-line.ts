@@ -1,7 +1,7 @@
 // `-- proposed:` lines, read and written in one place.
 import type { Side, UserHint } from "../../../../shared/src/joins";
-import { userHintNamed } from "../sql/hint-comments";
 import { printable } from "../../text/quote";
+import { userHintNamed } from "../sql/hint-comments";
 
 export interface NamedHint {
   readonly hint: UserHint;
@@ -14,6 +14,7 @@ export interface ReplacedHint extends NamedHint {
 }
 
 export interface ProposalLine {
+  readonly hint: UserHint | undefined;
   /** Undefined where the proposal is a DataFrame call. */
   readonly added: NamedHint | undefined;
   readonly replaced: readonly ReplacedHint[];
@@ -36,6 +37,7 @@ export function readProposalLine(text: string): ProposalLine | undefined {
   };
   const place = /\[join (\d{1,9})(?: of plan (\d{1,9}))?\]$/.exec(text);
   return {
+    hint: userHintNamed(/^(?:\/\*\+ ?|\.hint\(")(\w+)/.exec(text)?.[1] ?? ""),
     added: named(new RegExp(`^${HINT}`).exec(text) ?? [])[0],
     replaced: [...text.matchAll(new RegExp(`; replaces ${HINT} on the (left|right)`, "g"))].flatMap((match) =>
       named(match).map((hint) => ({ ...hint, side: match[3] as Side })),
@@ -48,7 +50,7 @@ export function readProposalLine(text: string): ProposalLine | undefined {
 export function writeProposalLine(
   subject: string,
   effect: string,
-  { replaced, place }: Omit<ProposalLine, "added">,
+  { replaced, place }: Pick<ProposalLine, "replaced" | "place">,
 ): string {
   const inert = printable(effect).replace(/\/(?=\*)|\*(?=\/)|\\/g, "$& ");
   const replacements = replaced.map((old) => `; replaces ${hintComment(old)} on the ${old.side}`).join("");

@@ -14,6 +14,9 @@ export function complain(message: string): void {
   process.stderr.write(`joinsight: ${printable(message)}\n`);
 }
 
+export const namesOf = <Name extends string>(table: Readonly<Record<Name, unknown>>): Name[] =>
+  Object.keys(table) as Name[];
+
 export function oneOf<T extends string>(flag: string, value: string, allowed: readonly T[]): T {
   const found = allowed.find((candidate) => candidate === value);
   if (!found) throw new UsageError(`${flag} takes ${allowed.join(", ")}, not "${value}".`);

@@ -1,15 +1,18 @@
 import { parseArgs } from "node:util";
 import {
+  codesIn,
   diagnosticsOf,
   failureText,
   FORMATS,
+  isCode,
   SEVERITIES,
   type ExplainedFile,
   type Severity,
   type UnreadFile,
 } from "../../api";
-import { complain, COULD_NOT_RUN, FOUND_FAULT, OK, oneOf, UsageError } from "./exit";
-import { explaining, explainPath } from "./files";
+import { complain, COULD_NOT_RUN, FOUND_FAULT, namesOf, OK, oneOf, UsageError } from "./exit";
+import { explainPath } from "./files";
+import { ANALYSIS_FLAGS, explainingFrom, wordsOf } from "./flags";
 
 /** The rest of a log's queries get a line each, in a format that has such a line. */
 const MOST_QUERIES_EXPLAINED = 3;
@@ -20,33 +23,32 @@ function problemWith(file: ExplainedFile | UnreadFile): string | undefined {
   return failure && failureText(failure);
 }
 
-function statusOf(file: ExplainedFile | UnreadFile, failOn: Severity | undefined): number {
+/** A severity stands for those above it too. */
+function failingWords(word: string): string[] {
+  const at = SEVERITIES.indexOf(word as Severity);
+  if (at < 0 && !isCode(word))
+    throw new UsageError(`--fail-on takes ${SEVERITIES.join(", ")} or a finding's code, not "${word}".`);
+  return at < 0 ? [word] : SEVERITIES.slice(0, at + 1);
+}
+
+function statusOf(file: ExplainedFile | UnreadFile, failOn: readonly string[]): number {
   if ("error" in file) return COULD_NOT_RUN;
   const { report } = file.analysis;
   if (report.failure) return report.failure.code === "limit-exceeded" ? COULD_NOT_RUN : FOUND_FAULT;
-  const failing: readonly Severity[] = failOn ? SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1) : [];
-  return diagnosticsOf(report, "brief").some(({ severity }) => failing.includes(severity)) ? FOUND_FAULT : OK;
+  const found = [...diagnosticsOf(report, "brief").map(({ severity }) => severity), ...codesIn(report)];
+  return found.some((word) => failOn.includes(word)) ? FOUND_FAULT : OK;
 }
 
 /** Waits for a slow reader, so that no more than one file's output is held. */
 const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
 
 export async function explainCommand(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      format: { type: "string", default: "text" },
-      "fail-on": { type: "string" },
-      source: { type: "string", multiple: true },
-      verbose: { type: "boolean", default: false },
-    },
-  });
-  const format = FORMATS[oneOf("--format", values.format, Object.keys(FORMATS) as (keyof typeof FORMATS)[])];
-  const failOn = values["fail-on"] === undefined ? undefined : oneOf("--fail-on", values["fail-on"], SEVERITIES);
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: ANALYSIS_FLAGS });
+  const format = FORMATS[oneOf("--format", values.format, namesOf(FORMATS))];
+  const failOn = wordsOf(values["fail-on"]).flatMap(failingWords);
   if (positionals.length === 0) throw new UsageError("explain needs a file, or - for standard input.");
 
-  const how = explaining(values.source);
+  const how = explainingFrom(values);
   const { opening = "", separator = "\n", closing = "" } = format.frame ?? {};
   await write(opening);
   let isFirst = true;

@@ -1,5 +1,6 @@
 import { version } from "../../../../package.json";
 import { captureCommand } from "./capture-command";
+import { compareCommand } from "./compare-command";
 import { complain, COULD_NOT_RUN, messageOf, OK, UsageError } from "./exit";
 import { explainCommand } from "./explain-command";
 import { importCommand } from "./import-command";
@@ -7,10 +8,11 @@ import { importCommand } from "./import-command";
 const HELP = `Why did Spark pick this join, and what do I change?
 
 Usage:
-  joinsight explain [--format text|json|markdown] [--source PATH]... [--verbose] [--fail-on SEVERITY] FILE...
+  joinsight explain [OPTION]... [--fail-on SEVERITY|CODE] FILE...
       Explains the joins in Spark plan text or an event log, worst first.
-      - reads standard input. --verbose explains every join and query in full.
-      SEVERITY is error, warning, information or hint.
+      - reads standard input. SEVERITY is error, warning, information or hint.
+  joinsight compare [OPTION]... [--fail-on regression] BEFORE AFTER
+      Compares two runs join by join. Each is a .plan file, a log or a folder.
   joinsight import EVENT_LOG --out DIR
       Writes one .plan file for each query with a join, and overwrites nothing.
       EVENT_LOG is a file, a rolling log's folder or the History Server's zip.
@@ -18,12 +20,22 @@ Usage:
       Prints a function that turns a DataFrame into a .plan file with every fact.
   joinsight --help | --version
 
+Options:
+  --format text|json|markdown|github
+  --source PATH          A file or folder of the job's PySpark or SQL
+  --verbose              Every join and query, in full
+  --spark-version 3.5.3  For files that do not state it
+  --conf KEY=VALUE       A Spark setting, for files that do not state it
+  --max-build-size 512m  The largest side that a fix may broadcast or hash
+  --disable CODE         Switches a finding off
+
 Exit status: 0 when it ran; 1 when a file held no plan or --fail-on was reached;
 2 for a wrong call, an unreadable file or input past a limit.
 `;
 
 const COMMANDS = new Map<string | undefined, (args: string[]) => Promise<number> | number>([
   ["explain", explainCommand],
+  ["compare", compareCommand],
   ["import", importCommand],
   ["capture", captureCommand],
 ]);

@@ -1,0 +1,92 @@
+// The panel that lists two runs' joins, the worst first. It follows edits to either plan.
+import { basename } from "node:path";
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  MarkdownString,
+  ThemeColor,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  window,
+  workspace,
+  type TreeDataProvider,
+  type TreeView,
+  type Uri,
+} from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { COMPARE, type ComparedJoin } from "../../../shared/src/comparison";
+import { inert } from "../../../shared/src/wording";
+import { chooseRun, isPlan } from "./choose";
+
+type Row = ComparedJoin | ComparedJoin["links"][number];
+
+const VIEW = "joinsight.comparison";
+
+const ICONS: Readonly<Record<ComparedJoin["verdict"], ThemeIcon>> = {
+  worse: new ThemeIcon("warning", new ThemeColor("problemsWarningIcon.foreground")),
+  better: new ThemeIcon("pass", new ThemeColor("testing.iconPassed")),
+  changed: new ThemeIcon("arrow-swap"),
+  same: new ThemeIcon("dash"),
+};
+
+export class ComparisonView implements TreeDataProvider<Row>, Disposable {
+  private readonly changes = new EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly view: TreeView<Row> = window.createTreeView(VIEW, { treeDataProvider: this });
+  private readonly subscriptions: Disposable;
+  private runs: { readonly before: Uri; readonly after: Uri } | undefined;
+
+  constructor(private readonly client: LanguageClient) {
+    const onEdit = workspace.onDidChangeTextDocument(({ document }) => {
+      if (Object.values(this.runs ?? {}).some((uri) => uri.toString() === document.uri.toString())) this.changes.fire();
+    });
+    this.subscriptions = Disposable.from(this.view, this.changes, onEdit);
+  }
+
+  /** The active plan is the later run. */
+  async compareWith(): Promise<void> {
+    const active = window.activeTextEditor?.document;
+    const after = isPlan(active) ? active : await chooseRun(this.client, "The later run");
+    const before = after && (await chooseRun(this.client, "The earlier run, to compare it with", after.uri));
+    if (!before) return;
+    this.runs = { before: before.uri, after: after.uri };
+    await commands.executeCommand("setContext", "joinsight.hasComparison", true);
+    this.changes.fire();
+    await commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (row) return "links" in row ? [...row.links] : [];
+    if (!this.runs) return [];
+    const { before, after } = this.runs;
+    // The editor lets go of a file that is not shown, and the server with it.
+    for (const uri of [before, after]) if (uri.scheme !== "untitled") await workspace.openTextDocument(uri);
+    const { asUri } = this.client.code2ProtocolConverter;
+    const compared = await this.client.sendRequest(COMPARE, { before: asUri(before), after: asUri(after) });
+    const names = `${basename(before.path)} → ${basename(after.path)}`;
+    this.view.message = inert(`${names}: ${compared?.summary ?? "one of the two was closed."}`);
+    return [...(compared?.joins ?? [])];
+  }
+
+  getTreeItem(row: Row): TreeItem {
+    if ("links" in row) {
+      const { Expanded, Collapsed } = TreeItemCollapsibleState;
+      const item = new TreeItem(row.title, row.verdict === "worse" ? Expanded : Collapsed);
+      item.description = row.gist;
+      item.iconPath = ICONS[row.verdict];
+      item.tooltip = new MarkdownString(row.markdown);
+      return item;
+    }
+    const { asUri, asRange } = this.client.protocol2CodeConverter;
+    const item = new TreeItem(row.title);
+    const { uri, range } = row.location;
+    item.command = { title: row.title, command: "vscode.open", arguments: [asUri(uri), { selection: asRange(range) }] };
+    return item;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

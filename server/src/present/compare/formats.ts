@@ -1,0 +1,153 @@
+// A comparison as text, Markdown, JSON and GitHub's annotations.
+
+import { formatDuration } from "../../../../shared/src/wording";
+import { fileNameOf } from "../../read/source-file";
+import { isNotable } from "../../report/compare/joins";
+import type { JoinPair, QueryPair, RunComparison, RunPlan } from "../../report/compare/model";
+import { compareRuns } from "../../report/compare/runs";
+import type { JoinReport } from "../../report/model";
+import { given } from "../../text/lists";
+import { counted } from "../../text/quantities";
+import { capitalised, code, printable, sentences } from "../../text/quote";
+import { toMarkdown, withoutMarkup } from "../explain/render";
+import { messageOf } from "../findings/messages";
+import { annotation, placeIn } from "../formats/github";
+import { jsonText, liveJoinJsonFor } from "../formats/json";
+import { aligned, blocks, placeOf, wrapped } from "../formats/layout";
+import type { ExplainedFile } from "../formats/model";
+import { adviceText } from "../words/advice";
+import { joinName, placeName } from "../words/names";
+import { explainPair, joinOf } from "./pair";
+import { causeText, codeOf, comparisonSummary, improvementText, regressionText } from "./words";
+
+export type FileComparison = RunComparison<ExplainedFile>;
+type Query = QueryPair<ExplainedFile>;
+
+/** A log's queries come worst first, and are put back in the order in which they ran. */
+export function compareFiles(before: readonly ExplainedFile[], after: readonly ExplainedFile[]): FileComparison {
+  const plansOf = (files: readonly ExplainedFile[]): RunPlan<ExplainedFile>[] =>
+    files
+      .toSorted((a, b) => (a.query?.id ?? 0) - (b.query?.id ?? 0))
+      .flatMap((origin) => {
+        const name = origin.query?.description ?? fileNameOf(origin.path);
+        return origin.analysis.report.plans
+          .filter(({ joins }) => joins.length > 0)
+          .map((plan) => ({ origin, name, plan }));
+      });
+  return compareRuns(plansOf(before), plansOf(after));
+}
+
+const pathOf = ({ before, after }: Query, pair: JoinPair): string =>
+  ((pair.after ? after : before) ?? after)?.origin.path ?? "";
+
+function titleOf({ before, after, status }: Query): string {
+  const names = given(before, after).map(
+    ({ origin: { path, query } }) => code(path) + (query ? ` (${formatDuration(query.durationMs)})` : ""),
+  );
+  return status === "paired" ? names.join(" → ") : `${capitalised(status)} query: ${names.join("")}`;
+}
+
+/** The queries that have something to tell, each with the pairs that do. */
+function told({ queries }: FileComparison, isVerbose: boolean): { query: Query; pairs: JoinPair[] }[] {
+  return queries
+    .map((query) => ({
+      query,
+      pairs: query.status === "paired" ? query.joins.filter((pair) => isVerbose || isNotable(pair)) : [],
+    }))
+    .filter(({ query, pairs }) => pairs.length > 0 || query.status !== "paired" || query.failure);
+}
+
+function inheritedText({ joins }: Query): string | undefined {
+  const count = joins.filter((pair) => pair.inherits && !isNotable(pair)).length;
+  return count > 0
+    ? `${counted(count, "later join")} only ${count === 1 ? "inherits" : "inherit"} the extra rows.`
+    : undefined;
+}
+
+const needsTable = ({ regressions, improvements, proposal }: JoinPair): boolean =>
+  regressions.length + improvements.length > 0 || proposal !== undefined;
+
+function text(comparison: FileComparison, isVerbose: boolean): string {
+  const queries = told(comparison, isVerbose).flatMap(({ query, pairs }) => [
+    [withoutMarkup(titleOf(query)), ...given(query.failure).map(messageOf).flatMap(wrapped)],
+    ...pairs.flatMap((pair) => {
+      const { heading, paragraphs, table } = explainPair(pair);
+      const headline = `${placeOf(printable(pathOf(query, pair)), joinOf(pair))} ${withoutMarkup(heading)}`;
+      return [[headline, ...paragraphs.flatMap(wrapped)], isVerbose || needsTable(pair) ? aligned(table) : []];
+    }),
+    given(inheritedText(query)),
+  ]);
+  return `${blocks([comparisonSummary(comparison)], ...queries)}\n`;
+}
+
+function markdown(comparison: FileComparison, isVerbose: boolean): string {
+  const queries = told(comparison, isVerbose).flatMap(({ query, pairs }) => [
+    `### ${titleOf(query)}`,
+    query.failure && messageOf(query.failure),
+    ...pairs.map((pair) => {
+      const { source } = joinOf(pair);
+      const explanation = explainPair(pair);
+      return toMarkdown({
+        ...explanation,
+        heading: `#### ${explanation.heading}${source ? ` · ${code(placeName(source))}` : ""}`,
+      });
+    }),
+    inheritedText(query),
+  ]);
+  return `${given(`## ${comparisonSummary(comparison)}`, ...queries).join("\n\n")}\n`;
+}
+
+function queryJson(query: Query): object {
+  const runJson = (run: Query["before"]): object | null =>
+    run ? { path: run.origin.path, line: run.plan.at.line, durationMs: run.origin.query?.durationMs ?? null } : null;
+  const joinsJson = (run: Query["before"]): ((join: JoinReport | undefined) => object | null) => {
+    const json = run && liveJoinJsonFor(run.origin);
+    return (join) => (join && json ? json(join) : null);
+  };
+  const [before, after] = [joinsJson(query.before), joinsJson(query.after)];
+  const pairJson = (pair: JoinPair): object => ({
+    status: pair.status,
+    before: before(pair.before),
+    after: after(pair.after),
+    cause: pair.cause && pair.after ? { code: pair.cause.kind, message: causeText(pair.cause, pair.after) } : null,
+    regressions: pair.regressions.map((each) => ({ code: codeOf(each), message: regressionText(pair, each) })),
+    improvements: pair.improvements.map((each) => ({ code: codeOf(each), message: improvementText(pair, each) })),
+    inherits: pair.inherits,
+    proposal: pair.proposal ?? null,
+  });
+  return {
+    status: query.status,
+    before: runJson(query.before),
+    after: runJson(query.after),
+    regressions: given(query.failure).map((failure) => ({ code: failure.code, message: messageOf(failure) })),
+    joins: query.joins.map(pairJson),
+  };
+}
+
+function github(comparison: FileComparison): string {
+  const annotations = comparison.queries.flatMap(({ after, failure, joins }) => {
+    if (!after) return [];
+    const onQuery = given(failure).map((each) =>
+      annotation("error", each.code, messageOf(each), placeIn(after.origin, { at: each.at })),
+    );
+    const onJoins = joins.flatMap((pair) =>
+      pair.regressions.map((each) => {
+        const message = sentences(
+          `${code(joinName(joinOf(pair)))}:`,
+          regressionText(pair, each),
+          adviceText(joinOf(pair)),
+        );
+        return annotation("error", codeOf(each), message, placeIn(after.origin, joinOf(pair)));
+      }),
+    );
+    return [...onQuery, ...onJoins];
+  });
+  return `${annotations.join("")}${comparisonSummary(comparison)}\n`;
+}
+
+export const COMPARISON_FORMATS = {
+  text,
+  markdown,
+  json: (comparison: FileComparison): string => `${jsonText({ queries: comparison.queries.map(queryJson) })}\n`,
+  github,
+} satisfies Record<string, (comparison: FileComparison, isVerbose: boolean) => string>;

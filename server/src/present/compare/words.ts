@@ -1,0 +1,145 @@
+// What changed in a join between two runs, and why, in words.
+
+import { FLAG, SIZE } from "../../../../shared/src/setting-values";
+import { SETTINGS, type SettingName } from "../../../../shared/src/settings";
+import { formatVersion } from "../../../../shared/src/version";
+import { costClassOf } from "../../report/compare/differences";
+import type { Cause, Difference, JoinPair, RunComparison, SizeChange } from "../../report/compare/model";
+import type { JoinReport } from "../../report/model";
+import { given } from "../../text/lists";
+import { counted, formatBytes, formatFactor } from "../../text/quantities";
+import { code, listed } from "../../text/quote";
+import { HEADLINES } from "../findings/headlines";
+import { messageOn } from "../findings/messages";
+import { adviceText } from "../words/advice";
+import { demotionText } from "../words/hints";
+import { SHORT_STRATEGY_NAMES, sideName, subject } from "../words/names";
+
+const BASES = { shuffle: "", estimate: " by Spark's estimate", files: " of files", "hash-table": " as a hash table" };
+
+export const sizeChangeText = ({ basis, before, after }: SizeChange, between: string): string =>
+  `${formatBytes(before)} ${between} ${formatBytes(after)}${BASES[basis]}`;
+
+/** "broadcast hash", and whether it came too late to save the shuffles. */
+export const strategyLabel = (join: JoinReport): string =>
+  SHORT_STRATEGY_NAMES[join.choice.strategy] + (costClassOf(join) === 1 ? " after the shuffles" : "");
+
+function settingValue(name: SettingName, value: number): string {
+  const { kind } = SETTINGS[name];
+  if (name === "ruleExcluded") return value ? "excluding the rule" : "not excluding it";
+  return kind === FLAG ? String(value === 1) : kind === SIZE && value > 0 ? formatBytes(value) : String(value);
+}
+
+export function causeText(cause: Cause, after: JoinReport): string {
+  switch (cause.kind) {
+    case "hint": {
+      const { before, after: now } = cause.hints;
+      return before && now
+        ? `Its ${before} hint became ${now}.`
+        : now
+          ? `It now has a ${now} hint.`
+          : `Its ${before} hint is gone.`;
+    }
+    case "size": {
+      const { side, size, threshold, isCrossed } = cause;
+      const hasGrown = size.after > size.before;
+      const limit = `${hasGrown ? "passed" : "fell within"} the ${formatBytes(threshold)} threshold`;
+      return `${subject(after, side)} ${hasGrown ? "grew" : "shrank"} from ${sizeChangeText(size, "to")}${isCrossed ? " and" : ", so most likely its estimate"} ${limit}.`;
+    }
+    case "settings": {
+      const changes = cause.changes.map(
+        ({ name, before, after }) =>
+          `${code(SETTINGS[name].key)} went from ${settingValue(name, before)} to ${settingValue(name, after)}`,
+      );
+      return `${listed(changes)}${cause.areStated ? "" : ", if the file without settings ran with the defaults"}.`;
+    }
+    case "demotion":
+      return cause.isDemotedNow
+        ? `${subject(after, cause.side)} is now demoted: ${demotionText(after, cause.side)}.`
+        : `${subject(after, cause.side)} is no longer demoted: enough partitions hold data.`;
+    case "version":
+      return `Most likely the version: Spark ${formatVersion(cause.versions.before)} became ${formatVersion(cause.versions.after)}.`;
+    case "condition":
+      return after.keyKind === "equality"
+        ? "Its condition now has an equality."
+        : "Its condition no longer has a plain equality.";
+    case "order":
+      return "Only the order in which stages finished differs, so either plan can come again.";
+    case "unseen-hint":
+      return "The settings and the sizes are the same, so most likely a hint or a table's statistics changed.";
+    case "join-below":
+      return "Most likely it follows from the change in a join below it.";
+    case "unknown":
+      return "The two files do not show why. Event logs or captures would.";
+  }
+}
+
+/** The change of strategy and its cause. Undefined where there is none. */
+export function strategyChangeText({ before, after, cause }: JoinPair): string | undefined {
+  if (!before || !after || !cause) return undefined;
+  const [was, is] = [strategyLabel(before), strategyLabel(after)];
+  const change =
+    was === is && after.choice.buildSide
+      ? `It now builds ${sideName(after, after.choice.buildSide)}`
+      : `It went from ${was} to ${is}`;
+  return `${change}. ${causeText(cause, after)}`;
+}
+
+export const codeOf = (difference: Difference): string =>
+  difference.code === "finding" ? difference.finding.code : difference.code;
+
+export function regressionText(pair: JoinPair, difference: Difference): string {
+  if (difference.code === "slower-strategy") return strategyChangeText(pair) ?? "";
+  if (difference.code === "finding") return messageOn(pair.after as JoinReport, difference.finding);
+  const { before, after } = difference.factors;
+  return `It multiplies rows ${formatFactor(after)}, up from ${formatFactor(before)}.`;
+}
+
+export function improvementText(pair: JoinPair, difference: Difference): string {
+  if (difference.code === "slower-strategy") return strategyChangeText(pair) ?? "";
+  if (difference.code === "finding") return `This warning is gone: ${HEADLINES[difference.finding.code]}.`;
+  const { before: now, after: was } = difference.factors;
+  return `It multiplies rows ${formatFactor(now)}, down from ${formatFactor(was)}.`;
+}
+
+export function verdictWord({ status, regressions, improvements, ...pair }: JoinPair): string {
+  if (regressions.length > 0) return status === "new" ? "New, and troubled" : "Worse";
+  if (status !== "paired") return { new: "New", gone: "Gone", ambiguous: "Ambiguous" }[status];
+  return improvements.length > 0 ? "Better" : pair.cause ? "Changed" : pair.inherits ? "Inherits more rows" : "Same";
+}
+
+/** Everything that is to be said of a pair, the gravest first. */
+export function pairSentences(pair: JoinPair): string[] {
+  const { status, after, regressions, improvements, proposal, inherits, cause } = pair;
+  const said = given(
+    ...regressions.map((each) => regressionText(pair, each)),
+    ...improvements.map((each) => improvementText(pair, each)),
+    strategyChangeText(pair),
+    inherits && cause && regressions.length === 0 && "It gets more rows from a join below, which is the one to mend.",
+    proposal && `The proposed ${proposal.hint} hint ${proposal.tookEffect ? "took effect" : "did not take effect"}.`,
+    status === "ambiguous" && "The other run has joins like it, but nothing shows which one it is.",
+    regressions.length > 0 && after && adviceText(after),
+  );
+  return [...new Set(said)];
+}
+
+export function comparisonSummary({ queries }: RunComparison<unknown>): string {
+  const joins = queries.flatMap((query) => (query.status === "paired" ? query.joins : []));
+  const count = (word: string): number => joins.filter((pair) => verdictWord(pair) === word).length;
+  const worse = joins.filter(({ regressions }) => regressions.length > 0).length;
+  const failed = queries.filter(({ failure }) => failure).length;
+  const unpaired = (["new", "gone", "ambiguous"] as const).map((status) => {
+    const found = queries.filter((query) => query.status === status).length;
+    return found > 0 && `${found} ${found === 1 ? "query" : "queries"} ${status}`;
+  });
+  const others = ["Better", "Changed", "New", "Gone", "Ambiguous"].map(
+    (word) => count(word) > 0 && `${count(word)} ${word.toLowerCase()}`,
+  );
+  const parts = given(
+    failed > 0 && `${failed} ${failed === 1 ? "query" : "queries"} now failing`,
+    worse > 0 ? `${worse} worse` : "none worse",
+    ...others,
+    ...unpaired,
+  );
+  return `${counted(joins.filter(({ status }) => status === "paired").length, "join")} compared: ${parts.join(", ")}.`;
+}
