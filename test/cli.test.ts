@@ -11,7 +11,7 @@ test("text is the default", () => {
   const { status, stdout } = cli(["explain", EXAMPLE]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/no-broadcast-hash.plan:\d+: Sort-merge join · orders ⋈ customers \[demoted-broadcast/);
-  expect(stdout).toContain("NO_BROADCAST_HASH (certain with default settings)");
+  expect(stdout.replace(/\s+/g, " ")).toContain("NO_BROADCAST_HASH (certain with default settings)");
 });
 
 test("the JSON has the documented fields", () => {
@@ -55,7 +55,7 @@ test.each([
   [["explain", "--fail-on", "information", EXAMPLE], 1, /^$/],
   [["explain", "LICENSE"], 1, /LICENSE: No Spark plan found. Paste/],
   [["explain", "missing.plan"], 2, /missing.plan: ENOENT/],
-  [["explain", "examples"], 2, /examples: EISDIR/],
+  [["explain", "examples"], 2, /examples: .*not a Spark event log/],
   [["explain"], 2, /needs a file/],
   [["explain", "--format", "xml", EXAMPLE], 2, /--format takes text, json/],
   [["explain", "--nope", EXAMPLE], 2, /--nope/],

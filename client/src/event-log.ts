@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { ProgressLocation, window, type Uri } from "vscode";
+import { ProgressLocation, window, type TextDocument, type Uri } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import type { LogListing, ReadLogParams } from "../../shared/src/protocol";
 import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../shared/src/requests";
@@ -42,10 +42,10 @@ function read(client: LanguageClient, params: ReadLogParams): Thenable<(LogListi
   );
 }
 
-export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<void> {
+export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<TextDocument | undefined> {
   const path = uri?.fsPath ?? (await askForLog());
   const listing = path === undefined ? undefined : await read(client, { path });
-  if (!listing) return;
+  if (!listing) return undefined;
   if (listing.notices.length > 0) void window.showWarningMessage(inert(listing.notices.join(" ")));
   if (listing.queries.length === 0) return void window.showInformationMessage("No query in this log has a join.");
   const items = listing.queries.map((query, index) => ({
@@ -61,5 +61,5 @@ export async function openEventLog(client: LanguageClient, uri?: Uri): Promise<v
     ignoreFocusOut: true,
   });
   const text = await client.sendRequest(LOGGED_PLAN, { listing: listing.id, index: picked?.index ?? -1 });
-  if (text) await openPlan(text);
+  return text ? openPlan(text) : undefined;
 }

@@ -9,6 +9,7 @@ import {
 import { FIX_COMMANDS, type FixOptions, type SourceEdit } from "../../shared/src/source-edit";
 import { copyCaptureSnippet } from "./capture";
 import { copy, newPlanFromClipboard } from "./clipboard";
+import { ComparisonView } from "./compare/view";
 import { openEventLog } from "./event-log";
 import { openExample } from "./example";
 import { withSpacedCells } from "./hover";
@@ -42,6 +43,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand(CLIENT_COMMANDS.copy, copy),
     commands.registerCommand(FIX_COMMANDS.editSource, (edit: SourceEdit) => editSource(client, edit)),
     commands.registerCommand(FIX_COMMANDS.tell, (message: string) => void window.showInformationMessage(message)),
+  );
+  const comparison = new ComparisonView(client);
+  context.subscriptions.push(
+    comparison,
+    commands.registerCommand("joinsight.compareWith", () => comparison.compareWith()),
   );
   running = client;
   await client.start();

@@ -18,7 +18,7 @@ export { importedPaths } from "./read/python/imports";
 export type { Program } from "./read/python/model";
 export { readProgram } from "./read/python/program";
 export type { SourceFile } from "./read/source-file";
-export { analyze, type Analysis } from "./report/analysis";
+export { analyze, linesOf, type Analysis } from "./report/analysis";
 
 // Views of the report.
 export { SEVERITIES, type Severity } from "./advise/finding";

@@ -15,6 +15,7 @@ import { CAPTURE_SNIPPET } from "../../../../shared/src/requests";
 import { readConfiguration } from "../../api";
 import { SNIPPETS } from "../capture/snippets";
 import { abilitiesOf } from "./abilities";
+import { serveComparison } from "./comparison";
 import { serveEventLogs } from "./event-logs";
 import { CAPABILITIES, serveFeatures } from "./features";
 import { Workspace } from "./workspace";
@@ -78,6 +79,7 @@ connection.onDidChangeConfiguration(({ settings }) =>
 serveFeatures(connection, workspace, () => abilities);
 connection.onRequest(CAPTURE_SNIPPET, ({ language }) => SNIPPETS[language]);
 serveEventLogs(connection);
+serveComparison(connection, workspace);
 
 // A client that refuses a registration must not end the server.
 process.on("unhandledRejection", (reason) => connection.console.error(String(reason)));
