@@ -34,6 +34,7 @@ const results = await Promise.all([
       server: "server/src/shells/lsp/main.ts",
       cli: "server/src/shells/cli/main.ts",
       "import-worker": "server/src/shells/io/import-worker.ts",
+      "source-worker": "server/src/shells/io/source-worker.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
   }),

@@ -158,7 +158,7 @@ describe("a .sql file beside the plan", () => {
     expect(applied(SQL, fix.command.arguments[0], 1)).toBe(HINTED);
 
     const actions = await (await openBeside(`${SQL};\n${SQL}`)).actions();
-    expect(actions.filter(({ title, disabled }) => disabled || title.startsWith("No SQL hint"))).toMatchObject([
+    expect(actions.filter(({ title, disabled }) => disabled || title.startsWith("No edit"))).toMatchObject([
       { title: expect.stringContaining("no single join"), command: { command: "joinsight.tell" } },
     ]);
   });

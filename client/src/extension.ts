@@ -13,7 +13,9 @@ import { ComparisonView } from "./compare/view";
 import { openEventLog } from "./event-log";
 import { openExample } from "./example";
 import { withSpacedCells } from "./hover";
+import { linkToSource } from "./link-source";
 import { PicturePanels } from "./picture/panels";
+import { showBeside } from "./show-beside";
 import { editSource } from "./source-edit";
 
 let running: LanguageClient | undefined;
@@ -21,10 +23,17 @@ let running: LanguageClient | undefined;
 export async function activate(context: ExtensionContext): Promise<void> {
   const initializationOptions: InitializationOptions & FixOptions = { hasClientCommands: true, hasFixCommands: true };
   const server = { module: context.asAbsolutePath("dist/server.js"), transport: TransportKind.ipc };
-  const client = new LanguageClient("joinsight", "Joinsight", server, {
+  const client: LanguageClient = new LanguageClient("joinsight", "Joinsight", server, {
     documentSelector: [{ language: LANGUAGE_ID }],
     initializationOptions,
     middleware: {
+      window: {
+        async showDocument({ uri, selection }) {
+          const converter = client.protocol2CodeConverter;
+          await showBeside(converter.asUri(uri), converter.asRange(selection));
+          return { success: true };
+        },
+      },
       provideHover: async (document, position, token, next) => withSpacedCells(await next(document, position, token)),
     },
   });
@@ -39,6 +48,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
     commands.registerCommand("joinsight.openEventLog", (uri?: Uri) => openEventLog(client, uri)),
     commands.registerCommand(CLIENT_COMMANDS.copyCaptureSnippet, (language?: CaptureLanguage) =>
       copyCaptureSnippet(client, language),
+    ),
+    commands.registerCommand("joinsight.linkToSource", () => linkToSource(client, { alwaysAsks: true })),
+    commands.registerCommand(CLIENT_COMMANDS.findCode, (uri: string) =>
+      linkToSource(client, { uri, alwaysAsks: false }),
     ),
     commands.registerCommand(CLIENT_COMMANDS.copy, copy),
     commands.registerCommand(FIX_COMMANDS.editSource, (edit: SourceEdit) => editSource(client, edit)),

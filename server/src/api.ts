@@ -47,6 +47,24 @@ export { outlineOf, type OutlineEntry } from "./present/navigate/outline";
 export { cardAt } from "./present/picture/shown";
 export type { Span } from "./text/span";
 
+// A plan's joins in their code.
+export {
+  actionsInCode,
+  cluesOf,
+  codePathsOf,
+  codePlacesAt,
+  coverageOf,
+  firstPlaceOf,
+  hoverInCode,
+  joinsByLine,
+  lensText,
+  warningsInCode,
+  type PlacedJoin,
+} from "./present/in-code";
+export { placeName } from "./present/words/names";
+export { fileNameOf } from "./read/source-file";
+export type { SourcePlace } from "./report/model";
+
 // Changing it.
 export { cleanText } from "./edit/format";
 export type { FileEdit } from "./edit/model";

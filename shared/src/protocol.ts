@@ -9,6 +9,8 @@ export const CLIENT_COMMANDS = {
   copyCaptureSnippet: "joinsight.copyCaptureSnippet",
   /** Arguments: the document's URI, and the index of a plan in it. */
   showPlan: "joinsight.showPlan",
+  /** Argument: the document's URI. Like "Link to Source…", but asks nothing where one file alone holds every join. */
+  findCode: "joinsight.findCode",
 } as const;
 
 export interface InitializationOptions {
@@ -41,6 +43,23 @@ export interface LoggedPlanParams {
   /** The `id` that came with the listing. By default, the last. */
   readonly listing?: number;
   readonly index: number;
+}
+
+export interface SourceCandidate {
+  /** The file to link, then any modules that it imports from another root. */
+  readonly paths: readonly string[];
+  /** The joins that have one place there, and those that have several. */
+  readonly found: number;
+  readonly possible: number;
+}
+
+export interface SourceSearch {
+  /** Of the file's last plan. */
+  readonly joins: number;
+  /** The best first. */
+  readonly candidates: readonly SourceCandidate[];
+  /** With over `most` files none was tried. With too much text, only the likeliest `most` were. */
+  readonly limit?: { readonly kind: "files" | "text"; readonly most: number };
 }
 
 export interface LogListing {

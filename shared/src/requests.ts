@@ -1,7 +1,13 @@
 // The requests and notifications between client and server beyond LSP. The picture's page must not import this file.
-import { NotificationType, RequestType, type CodeAction } from "vscode-languageserver-protocol";
+import {
+  NotificationType,
+  RequestType,
+  type CodeAction,
+  type Location,
+  type TextEdit,
+} from "vscode-languageserver-protocol";
 import type { OperatorDetails, OperatorRef, Picture, PictureParams, Place } from "./picture";
-import type { CaptureLanguage, LoggedPlanParams, LogListing, ReadLogParams } from "./protocol";
+import type { CaptureLanguage, LoggedPlanParams, LogListing, ReadLogParams, SourceSearch } from "./protocol";
 
 /** Answers with the snippet's text. */
 export const CAPTURE_SNIPPET = new RequestType<{ readonly language: CaptureLanguage }, string, void>(
@@ -15,6 +21,21 @@ export const LOG_PROGRESS = new NotificationType<ReadLogParams & { readonly perc
 
 /** The `.plan` text of a query in a listing. The server then forgets that listing. */
 export const LOGGED_PLAN = new RequestType<LoggedPlanParams, string | null, void>("joinsight/loggedPlan");
+
+type OfPlan = Pick<PictureParams, "textDocument">;
+
+/** Searches folders for a plan's code. Null if it is cancelled. */
+export const FIND_SOURCES = new RequestType<OfPlan & { readonly roots: readonly string[] }, SourceSearch | null, void>(
+  "joinsight/findSources",
+);
+
+/** The edits that link a plan to files or folders. */
+export const LINK_EDITS = new RequestType<OfPlan & { readonly paths: readonly string[] }, TextEdit[], void>(
+  "joinsight/linkEdits",
+);
+
+/** The code of a plan's worst join, or null where none was found. */
+export const FIRST_CODE = new RequestType<OfPlan, Location | null, void>("joinsight/firstCode");
 
 /** Null for a document that is not open. */
 export const PICTURE = new RequestType<PictureParams, Picture | null, void>("joinsight/picture");

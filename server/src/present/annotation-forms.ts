@@ -8,7 +8,12 @@ interface Form {
   readonly about: string;
 }
 
-export const FORMS: Readonly<Record<Exclude<Annotation["kind"], "mistake">, Form>> = {
+export const FORMS: Readonly<Record<Exclude<Annotation["kind"], "mistake"> | "source", Form>> = {
+  source: {
+    opening: "-- source",
+    about:
+      "The Python or SQL file, or the folder, that this file's last plan came from. The path starts from this file's folder. The code is read, never run.",
+  },
   version: {
     opening: "-- spark",
     about: "The Spark version that ran the plans below. It overrides the editor's setting.",

@@ -1,5 +1,6 @@
 import { settingNamed, SETTINGS, type SettingName } from "../../../../shared/src/settings";
 import { JOIN_FIELDS } from "../../read/annotations/join-line";
+import { linkedPathsIn } from "../../read/annotations/source-line";
 import { STAGE_FIELDS } from "../../read/annotations/stage-line";
 import { readAnnotation } from "../../read/annotations/syntax";
 import type { Analysis } from "../../report/analysis";
@@ -31,7 +32,10 @@ function lineAt({ cleaned: { text }, remarks }: Analysis, offset: number): strin
 
 /** `offset` is in the cleaned text. */
 export function explainAnnotation(analysis: Analysis, offset: number): Explanation | undefined {
-  const annotation = readAnnotation(lineAt(analysis, offset));
+  const line = lineAt(analysis, offset);
+  if (linkedPathsIn(line).length > 0)
+    return { heading: code(FORMS.source.opening), paragraphs: [FORMS.source.about], table: [], closing: [] };
+  const annotation = readAnnotation(line);
   if (!annotation || annotation.kind === "mistake") {
     const name = settingAt(analysis.cleaned.text, offset);
     return name && explainSetting(name);

@@ -51,7 +51,7 @@ const fields: Suggest = ([line]) =>
     .map(([label, { about }]) => ({ label, suffix: "=", about }));
 
 const forms: Suggest = () =>
-  [FORMS.version, FORMS.set, FORMS["what-if"], FORMS.stage].map(({ opening, about }) => ({
+  [FORMS.version, FORMS.set, FORMS["what-if"], FORMS.stage, FORMS.source].map(({ opening, about }) => ({
     label: opening,
     suffix: " ",
     about,

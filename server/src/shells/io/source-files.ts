@@ -2,13 +2,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { MAX_FILE_SIZE, type SourceFile } from "../../api";
 
-/** `report.plan` → `report.sql`. Works on a path and on a URI. */
-export function sourcePathsOf(planFile: string): string[] {
-  return /\.plan$/i.test(planFile) ? [planFile.replace(/\.plan$/i, ".sql")] : [];
-}
-
 /** Undefined where there is none that can be read. */
-export function readSource(location: string | URL): Omit<SourceFile, "path"> | undefined {
+export function readSource(location: string): Omit<SourceFile, "path"> | undefined {
   try {
     const file = statSync(location, { throwIfNoEntry: false });
     if (!file?.isFile() || file.size > MAX_FILE_SIZE) return undefined;

@@ -13,10 +13,11 @@ export interface ClientAbilities {
   readonly watchesFiles: boolean;
   readonly refreshesInlayHints: boolean;
   readonly refreshesLenses: boolean;
+  readonly showsDocuments: boolean;
 }
 
 export function abilitiesOf({
-  capabilities: { workspace, textDocument },
+  capabilities: { workspace, textDocument, window },
   initializationOptions,
 }: Pick<InitializeParams, "capabilities" | "initializationOptions">): ClientAbilities {
   return {
@@ -29,6 +30,7 @@ export function abilitiesOf({
     registersDocuments: textDocument?.synchronization?.dynamicRegistration === true,
     watchesFiles: workspace?.didChangeWatchedFiles?.dynamicRegistration === true,
     refreshesInlayHints: workspace?.inlayHint?.refreshSupport === true,
+    showsDocuments: window?.showDocument?.support === true,
     refreshesLenses: workspace?.codeLens?.refreshSupport === true,
   };
 }

@@ -8,8 +8,7 @@ import { rangeIn, type Snapshot } from "./snapshot";
 /** Versions let the editor refuse an edit that was made for an older text. */
 function workspaceEdit(snapshot: Snapshot, files: readonly FileEdit[], versioned: boolean): WorkspaceEdit {
   const changes = files.map(({ path, edits }) => {
-    const file = path === null ? snapshot : snapshot.sources.find(({ document }) => document.uri === path);
-    if (!file) throw new Error(`An edit to ${path}, which was not analysed.`);
+    const file = path === null ? snapshot : snapshot.sourceAt(path);
     return {
       textDocument: { uri: file.document.uri, version: file.version },
       edits: edits.map((edit) => ({ range: rangeIn(file.document, edit), newText: edit.text })),
@@ -27,7 +26,7 @@ export function toCodeAction(snapshot: Snapshot, action: Action, abilities: Clie
     case "edit": {
       const { title, files, isPreferred } = action;
       const edit = workspaceEdit(snapshot, files, abilities.versionedEdits);
-      const source = snapshot.sources.find(({ document }) => files.some(({ path }) => path === document.uri))?.document;
+      const [source] = files.flatMap(({ path }) => (path === null ? [] : snapshot.sourceAt(path).document));
       if (!source || !abilities.fixCommands) return { ...base, isPreferred, edit };
       const argument: SourceEdit = { edit, uri: source.uri, checksum: checksumOf(source.getText()) };
       return { ...base, isPreferred, command: { title, command: FIX_COMMANDS.editSource, arguments: [argument] } };
@@ -55,13 +54,13 @@ const reasonAction = (title: string): CodeAction => ({
   command: { title, command: FIX_COMMANDS.tell, arguments: [title] },
 });
 
-export function codeActions(
+export function toCodeActions(
   snapshot: Snapshot,
-  { range, context }: CodeActionParams,
+  actions: readonly Action[],
+  { context }: CodeActionParams,
   abilities: ClientAbilities,
 ): CodeAction[] {
   const diagnostics = context.diagnostics.filter(({ source }) => source === "joinsight");
-  const actions = actionsAt(snapshot.analysis, snapshot.document.offsetAt(range.start));
   const told = new Set<string>();
   const made = actions.flatMap((action) => {
     if (action.kind !== "unavailable" || !abilities.fixCommands) return toCodeAction(snapshot, action, abilities) ?? [];
@@ -70,4 +69,9 @@ export function codeActions(
     return reasonAction(action.notice);
   });
   return made.map((action) => ({ ...action, diagnostics }));
+}
+
+export function codeActions(snapshot: Snapshot, params: CodeActionParams, abilities: ClientAbilities): CodeAction[] {
+  const actions = actionsAt(snapshot.analysis, snapshot.document.offsetAt(params.range.start));
+  return toCodeActions(snapshot, actions, params, abilities);
 }

@@ -2,6 +2,7 @@
 import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver/node";
 import type { OperatorRef } from "../../../../shared/src/picture";
 import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE } from "../../../../shared/src/requests";
+import { pathOf } from "../io/editor-files";
 import type { ClientAbilities } from "./abilities";
 import { codeActions } from "./code-actions";
 import { codeLenses } from "./code-lenses";
@@ -10,9 +11,11 @@ import { definition } from "./definition";
 import { folding } from "./folding";
 import { formatting } from "./formatting";
 import { hover } from "./hover";
+import { fixesInCode, hoverOnCode, lensesInCode, marksIn, type Mark } from "./in-code";
 import { inlayHints } from "./inlay-hints";
 import { outline } from "./outline";
 import { operatorAt, operatorDetails, picture } from "./picture";
+import { REVEAL } from "./reveal";
 import type { Snapshot } from "./snapshot";
 import type { Workspace } from "./workspace";
 
@@ -25,7 +28,8 @@ export const CAPABILITIES: ServerCapabilities = {
   documentSymbolProvider: true,
   foldingRangeProvider: true,
   definitionProvider: true,
-  completionProvider: { triggerCharacters: [" ", ".", "="] },
+  completionProvider: { triggerCharacters: [" ", ".", "=", "/"] },
+  executeCommandProvider: { commands: [REVEAL] },
   codeLensProvider: { resolveProvider: false },
 };
 
@@ -47,30 +51,54 @@ export function serveFeatures(connection: Connection, workspace: Workspace, abil
       await workspace.settled(params.textDocument.uri);
       return atOnce(feature)(params);
     };
-  const withCurrentQuery =
+  const withCurrentCode =
     <Params extends InDocument, Result>(feature: Feature<Params, Result>) =>
-    (params: Params): Result | null => {
-      workspace.rereadQuery(params.textDocument.uri);
+    async (params: Params): Promise<Result | null> => {
+      await workspace.withCurrentCode(params.textDocument.uri);
       return atOnce(feature)(params);
     };
 
-  connection.onHover(atOnce(hover));
-  connection.onDefinition(atOnce(definition));
+  const isPlan = ({ textDocument }: InDocument): boolean => workspace.documentAt(textDocument.uri) !== undefined;
+  const marksOf = ({ textDocument }: InDocument): Mark[] => {
+    const path = pathOf(textDocument.uri);
+    const snapshots = workspace.plans(path).flatMap((uri) => workspace.snapshotOf(uri) ?? []);
+    return marksIn(path, snapshots);
+  };
+  const currentMarksOf = async (params: InDocument): Promise<Mark[]> => {
+    for (const uri of workspace.plans(pathOf(params.textDocument.uri))) {
+      await workspace.settled(uri);
+      await workspace.withCurrentCode(uri);
+    }
+    return marksOf(params);
+  };
+
+  connection.onHover((params) => (isPlan(params) ? atOnce(hover)(params) : hoverOnCode(marksOf(params), params)));
+  connection.onDefinition(withCurrentCode(definition));
   connection.onDocumentFormatting(atOnce(formatting));
   connection.languages.inlayHint.on(whenSettled(inlayHints));
   connection.onDocumentSymbol(whenSettled(outline));
   connection.onFoldingRanges(whenSettled(folding));
-  connection.onCodeLens(whenSettled((snapshot) => codeLenses(snapshot, abilities())));
-  connection.onCodeAction(withCurrentQuery((snapshot, params) => codeActions(snapshot, params, abilities())));
+  connection.onCodeLens(async (params) =>
+    isPlan(params)
+      ? whenSettled((snapshot) => codeLenses(snapshot, abilities()))(params)
+      : lensesInCode(await currentMarksOf(params), abilities()),
+  );
+  connection.onCodeAction(async (params) =>
+    isPlan(params)
+      ? withCurrentCode((snapshot) => codeActions(snapshot, params, abilities()))(params)
+      : fixesInCode(await currentMarksOf(params), params, abilities()),
+  );
   connection.onRequest(PICTURE, whenSettled(picture));
   connection.onRequest(OPERATOR_AT, whenSettled(operatorAt));
   connection.onRequest(
     OPERATOR_DETAILS,
-    withCurrentQuery((snapshot, params: InDocument & OperatorRef) => operatorDetails(snapshot, params, abilities())),
+    withCurrentCode((snapshot, params: InDocument & OperatorRef) => operatorDetails(snapshot, params, abilities())),
   );
   connection.onCompletion((params) => {
     const { uri } = params.textDocument;
     const document = workspace.documentAt(uri);
-    return document && completion(document, params, () => workspace.snapshotOf(uri) as Snapshot);
+    return (
+      document && completion(document, params, () => workspace.snapshotOf(uri) as Snapshot, workspace.folderOf(uri))
+    );
   });
 }

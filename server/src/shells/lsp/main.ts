@@ -2,32 +2,37 @@ import {
   CodeLensRefreshRequest,
   createConnection,
   DidChangeConfigurationNotification,
-  DidChangeTextDocumentNotification,
-  DidChangeWatchedFilesNotification,
-  DidCloseTextDocumentNotification,
-  DidOpenTextDocumentNotification,
   MessageType,
   ShowMessageNotification,
-  TextDocumentSyncKind,
 } from "vscode-languageserver/node";
 import { version } from "../../../../package.json";
 import { CAPTURE_SNIPPET } from "../../../../shared/src/requests";
 import { readConfiguration } from "../../api";
 import { SNIPPETS } from "../capture/snippets";
+import { pathOf } from "../io/editor-files";
 import { abilitiesOf } from "./abilities";
 import { serveComparison } from "./comparison";
+import { CodeFiles } from "./code-files";
 import { serveEventLogs } from "./event-logs";
 import { CAPABILITIES, serveFeatures } from "./features";
+import { serveLinking } from "./linking";
+import { serveReveal } from "./reveal";
 import { Workspace } from "./workspace";
 
 const namesTransport = process.argv.some((arg) => /^--(stdio|node-ipc|socket|pipe)\b/.test(arg));
 const connection = namesTransport ? createConnection() : createConnection(process.stdin, process.stdout);
-const workspace = new Workspace(connection, refreshViews);
+const workspace = new Workspace(connection, { onOutsideChange: refreshViews, onPublished: refreshCode });
+const codeFiles = new CodeFiles(connection, workspace);
 let abilities = abilitiesOf({ capabilities: {} });
 
 function refreshViews(): void {
   if (abilities.refreshesInlayHints) void connection.languages.inlayHint.refresh();
   if (abilities.refreshesLenses) void connection.sendRequest(CodeLensRefreshRequest.type);
+}
+
+function refreshCode(): void {
+  if (codeFiles.update(abilities) && abilities.refreshesLenses)
+    void connection.sendRequest(CodeLensRefreshRequest.type);
 }
 
 function configure(section: unknown): void {
@@ -43,22 +48,8 @@ function loadConfiguration(pushed?: unknown): void {
   else configure(pushed);
 }
 
-/** Only the text of `.sql` files is asked for, so that our features stay out of them. */
-function followQueryFiles(): void {
-  const pattern = "**/*.sql";
-  const documentSelector = [{ pattern }];
-  if (abilities.watchesFiles)
-    void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: pattern }] });
-  if (!abilities.registersDocuments) return;
-  void connection.client.register(DidOpenTextDocumentNotification.type, { documentSelector });
-  void connection.client.register(DidChangeTextDocumentNotification.type, {
-    documentSelector,
-    syncKind: TextDocumentSyncKind.Incremental,
-  });
-  void connection.client.register(DidCloseTextDocumentNotification.type, { documentSelector });
-}
-
 connection.onInitialize((params) => {
+  workspace.roots = (params.workspaceFolders ?? []).map(({ uri }) => pathOf(uri));
   abilities = abilitiesOf(params);
   return {
     serverInfo: { name: "joinsight", version },
@@ -69,7 +60,6 @@ connection.onInitialize((params) => {
 connection.onInitialized(() => {
   if (abilities.registersConfiguration)
     void connection.client.register(DidChangeConfigurationNotification.type, { section: "joinsight" });
-  followQueryFiles();
   loadConfiguration();
 });
 
@@ -80,6 +70,8 @@ serveFeatures(connection, workspace, () => abilities);
 connection.onRequest(CAPTURE_SNIPPET, ({ language }) => SNIPPETS[language]);
 serveEventLogs(connection);
 serveComparison(connection, workspace);
+serveLinking(connection, workspace);
+serveReveal(connection);
 
 // A client that refuses a registration must not end the server.
 process.on("unhandledRejection", (reason) => connection.console.error(String(reason)));

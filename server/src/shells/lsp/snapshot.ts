@@ -1,6 +1,6 @@
-import type { Range } from "vscode-languageserver/node";
+import type { Location, Range } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Analysis, Span } from "../../api";
+import type { Analysis, SourcePlace, Span } from "../../api";
 
 export function rangeIn(document: TextDocument, { start, end }: Span): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
@@ -8,14 +8,24 @@ export function rangeIn(document: TextDocument, { start, end }: Span): Range {
 
 export interface VersionedDocument {
   readonly document: TextDocument;
-  /** As it was when it was analysed. Null where it was read from disk. */
+  /** Null where it was read from disk. */
   readonly version: number | null;
-  readonly isNotUtf8?: boolean;
+}
+
+export interface Source extends VersionedDocument {
+  /** The editor's text has moved on since it was read. */
+  readonly isBehind: boolean;
 }
 
 /** One version of a document, analysed once and handed to every feature. */
 export interface Snapshot extends VersionedDocument {
   readonly version: number;
   readonly analysis: Analysis;
-  readonly sources: readonly VersionedDocument[];
+  /** A file of its code, with the text that was analysed. */
+  readonly sourceAt: (path: string) => Source;
+}
+
+export function locationOf({ sourceAt }: Snapshot, place: SourcePlace): Location {
+  const { document } = sourceAt(place.path);
+  return { uri: document.uri, range: rangeIn(document, place) };
 }

@@ -1,11 +1,14 @@
-// The open documents, and when each is analysed.
-import { isDeepStrictEqual } from "node:util";
-import { TextDocuments, type Connection } from "vscode-languageserver/node";
+// The open documents, and when each plan is analysed.
+import { dirname, isAbsolute } from "node:path";
+import { FileChangeType, TextDocuments, type Connection, type FileEvent } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { analyze, DEFAULT_OPTIONS, type Options, type SourceFile } from "../../api";
-import { readSource, sourcePathsOf } from "../io/source-files";
+import { LANGUAGE_ID } from "../../../../shared/src/protocol";
+import { analyze, codePathsOf, DEFAULT_OPTIONS, type Analysis, type Options } from "../../api";
+import { canonical, pathOf, uriOf, type OpenTexts } from "../io/editor-files";
+import { sourcePathsFor, type Links } from "../io/find-sources";
 import { diagnostics, readLinks } from "./diagnostics";
-import type { Snapshot, VersionedDocument } from "./snapshot";
+import { LinkedCode } from "./linked-code";
+import type { Snapshot, Source } from "./snapshot";
 
 /** Longer than the gap between two keystrokes of a burst. */
 const QUIET_MS = 120;
@@ -13,65 +16,101 @@ const QUIET_MS = 120;
 /** The old side of a diff: a copy that cannot be edited, and whose findings would double those of the file. */
 const OLD_VERSION = /^(git|gitlens|git-graph|gitfs|hg|svn|pr|review|vscode-local-history|conflictResolution):/i;
 
-const isQueryFile = ({ uri, languageId }: TextDocument): boolean =>
-  /\.sql([?#]|$)/i.test(uri) && languageId !== "spark-plan";
+const isCode = ({ uri, languageId }: TextDocument): boolean =>
+  languageId !== LANGUAGE_ID && (/\.(py|sql)([?#]|$)/i.test(uri) || ["python", "sql"].includes(languageId));
 
-const asSourceFile = ({ document, isNotUtf8 }: VersionedDocument): SourceFile => ({
-  path: document.uri,
-  text: document.getText(),
-  isNotUtf8,
-});
+export interface WorkspaceEvents {
+  /** Results changed although their document did not. */
+  readonly onOutsideChange: () => void;
+  /** A plan's results were sent, or it was closed. */
+  readonly onPublished: () => void;
+}
 
 export class Workspace {
+  /** The editor's folders, as paths. */
+  roots: readonly string[] = [];
+  readonly links = readLinks();
   private readonly documents = new TextDocuments(TextDocument);
-  private readonly links = readLinks();
+  private readonly openCode = new Map<string, TextDocument>();
+  /** By the plan's URI, as are the maps below. */
+  private readonly linked = new Map<string, LinkedCode>();
   private readonly snapshots = new Map<string, Snapshot>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   /** Requests that wait for a document's edits to pause. */
   private readonly waiting = new Map<string, (() => void)[]>();
   /** Undefined while the editor's settings are on their way. */
-  private options: Options | undefined;
+  private configured: Options | undefined;
 
-  /** `onOutsideChange` is called when results changed although their document did not. */
   constructor(
     private readonly connection: Connection,
-    private readonly onOutsideChange: () => void,
+    private readonly events: WorkspaceEvents,
   ) {
     const opening = new Set<string>();
     this.documents.onDidOpen(({ document }) => opening.add(document.uri));
     this.documents.onDidChangeContent(({ document }) => {
-      if (isQueryFile(document)) this.queryChanged(document.uri);
-      else this.refresh(document.uri, opening.has(document.uri) ? 0 : QUIET_MS);
-      opening.delete(document.uri);
+      const isNew = opening.delete(document.uri);
+      if (!isCode(document)) return this.refresh(document.uri, isNew ? 0 : QUIET_MS);
+      this.openCode.set(pathOf(document.uri), document);
+      this.codeChanged(pathOf(document.uri));
     });
-    this.documents.onDidClose(({ document }) =>
-      isQueryFile(document) ? this.queryChanged(document.uri) : this.forget(document.uri),
-    );
-    connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach(({ uri }) => this.queryChanged(uri)));
+    this.documents.onDidClose(({ document }) => {
+      if (!isCode(document)) return this.forget(document.uri);
+      this.openCode.delete(pathOf(document.uri));
+      this.codeChanged(pathOf(document.uri));
+    });
+    connection.onDidChangeWatchedFiles(({ changes }) => changes.forEach((change) => this.diskChanged(change)));
     this.documents.listen(connection);
   }
 
-  configure(options: Options): void {
-    this.options = options;
-    for (const document of this.documents.all()) if (!isQueryFile(document)) this.refresh(document.uri, 0);
-    if (this.snapshots.size > 0) this.onOutsideChange();
+  get options(): Options {
+    return this.configured ?? DEFAULT_OPTIONS;
   }
 
+  get hasLinkedCode(): boolean {
+    return [...this.linked.values()].some(({ isEmpty }) => !isEmpty);
+  }
+
+  configure(options: Options): void {
+    this.configured = options;
+    for (const document of this.documents.all()) if (!isCode(document)) this.refresh(document.uri, 0);
+    if (this.snapshots.size > 0) this.events.onOutsideChange();
+  }
+
+  /** A plan's. */
   documentAt(uri: string): TextDocument | undefined {
     const document = this.documents.get(uri);
-    return document && !isQueryFile(document) && !OLD_VERSION.test(uri) ? document : undefined;
+    return document && !isCode(document) && !OLD_VERSION.test(uri) ? document : undefined;
   }
 
-  /** Always of the document as it is now. */
+  openTexts(): OpenTexts {
+    return new Map([...this.openCode].map(([path, document]) => [path, document.getText()]));
+  }
+
+  /** Where a plan's `-- source` paths start. A plan that is not on disk has the workspace's first folder. */
+  folderOf(uri: string): string {
+    return isAbsolute(pathOf(uri)) ? dirname(pathOf(uri)) : (this.roots[0] ?? "");
+  }
+
+  linksOf(document: TextDocument): Links {
+    const { paths, areNamed } = sourcePathsFor(pathOf(document.uri), document.getText(), this.folderOf(document.uri));
+    return { paths: paths.map(canonical), areNamed };
+  }
+
+  /** The URIs of the open plans; given a path, of those that are read with that file. */
+  plans(path?: string): string[] {
+    return [...this.linked].filter(([, code]) => path === undefined || code.covers(path)).map(([uri]) => uri);
+  }
+
+  /** Always of the plan as it is now, and never held up by a worker that reads its code. */
   snapshotOf(uri: string): Snapshot | undefined {
     const document = this.documentAt(uri);
     if (!document) return undefined;
     let snapshot = this.snapshots.get(uri);
     if (!snapshot) {
-      const sources = this.sourcesOf(uri);
-      const files = sources.map(asSourceFile);
-      const analysis = analyze(document.getText(), this.options ?? DEFAULT_OPTIONS, files);
-      this.snapshots.set(uri, (snapshot = { document, version: document.version, analysis, sources }));
+      const { sources, program } = this.linkedCodeOf(uri).codeFor(this.linksOf(document));
+      const analysis = analyze(document.getText(), this.options, sources, program);
+      snapshot = { document, version: document.version, analysis, sourceAt: (path) => this.sourceOf(analysis, path) };
+      this.snapshots.set(uri, snapshot);
       this.connection.tracer.log(`analysed ${uri} at version ${document.version}`);
     }
     return snapshot;
@@ -83,30 +122,49 @@ export class Workspace {
       await new Promise<void>((resume) => this.waiting.set(uri, [...(this.waiting.get(uri) ?? []), resume]));
   }
 
-  /** For a feature that edits the query: not every editor tells us when it changes on disk. */
-  rereadQuery(uri: string): void {
-    const known = this.snapshots.get(uri);
-    if (known && !isDeepStrictEqual(known.sources.map(asSourceFile), this.sourcesOf(uri).map(asSourceFile)))
-      this.refresh(uri, QUIET_MS);
+  /** For a feature that points into the code or edits it. Not every editor tells us when a file changes on disk. */
+  async withCurrentCode(uri: string): Promise<void> {
+    const [code, known] = [this.linked.get(uri), this.snapshots.get(uri)];
+    const held = known && codePathsOf(known.analysis.report);
+    if (held && code && !code.pending && code.differsIn([...held, ...this.linksOf(known.document).paths]))
+      this.reread(uri, code);
+    while (this.snapshotOf(uri) && this.linked.get(uri)?.pending) await this.linked.get(uri)?.pending;
   }
 
-  private sourcesOf(planUri: string): VersionedDocument[] {
-    return sourcePathsOf(planUri).flatMap((uri): VersionedDocument[] => {
-      const open = this.documents.get(uri);
-      // An editor shows U+FFFD for bytes that it could not decode, and would save that in their place.
-      if (open) return [{ document: open, version: open.version, isNotUtf8: open.getText().includes("\uFFFD") }];
-      const file = uri.startsWith("file:") ? readSource(new URL(uri)) : undefined;
-      if (!file) return [];
-      return [{ document: TextDocument.create(uri, "sql", 0, file.text), version: null, isNotUtf8: file.isNotUtf8 }];
-    });
+  private sourceOf(analysis: Analysis, path: string): Source {
+    const [open, text] = [this.openCode.get(path), analysis.sources.textOf(path)];
+    if (open?.getText() === text) return { document: open, version: open.version, isBehind: false };
+    return { document: TextDocument.create(open?.uri ?? uriOf(path), "", 0, text), version: null, isBehind: !!open };
   }
 
-  private queryChanged(sqlUri: string): void {
-    for (const uri of this.documents.keys()) {
-      if (!sourcePathsOf(uri).includes(sqlUri)) continue;
-      this.refresh(uri, QUIET_MS);
-      this.onOutsideChange();
-    }
+  private linkedCodeOf(uri: string): LinkedCode {
+    const onRead = (error?: Error): void => {
+      if (error) this.connection.console.error(`The code linked to ${uri} could not be read: ${error.message}`);
+      this.refresh(uri, 0);
+      this.events.onOutsideChange();
+    };
+    const code = this.linked.get(uri) ?? new LinkedCode(() => this.openTexts(), onRead);
+    this.linked.set(uri, code);
+    return code;
+  }
+
+  private codeChanged(path: string): void {
+    for (const [uri, code] of this.linked)
+      if (code.pending ? code.covers(path) : code.differsIn([path])) this.reread(uri, code);
+  }
+
+  private diskChanged({ uri: changed, type }: FileEvent): void {
+    const path = pathOf(changed);
+    this.codeChanged(path);
+    if (type !== FileChangeType.Created) return;
+    for (const [uri, code] of this.linked) if (code.mayImport(path)) this.reread(uri, code);
+  }
+
+  private reread(uri: string, code: LinkedCode): void {
+    const isTold = this.timers.has(uri);
+    code.invalidate();
+    this.refresh(uri, QUIET_MS);
+    if (!isTold) this.events.onOutsideChange();
   }
 
   private refresh(uri: string, delay: number): void {
@@ -123,13 +181,14 @@ export class Workspace {
   /** Analysis and sending are one synchronous step, so what is sent is never of an older text. */
   private publish(uri: string): void {
     this.settle(uri);
-    const snapshot = this.options && this.snapshotOf(uri);
-    if (snapshot)
-      void this.connection.sendDiagnostics({
-        uri,
-        version: snapshot.version,
-        diagnostics: diagnostics(snapshot, this.links),
-      });
+    const snapshot = this.configured && this.snapshotOf(uri);
+    if (!snapshot) return;
+    void this.connection.sendDiagnostics({
+      uri,
+      version: snapshot.version,
+      diagnostics: diagnostics(snapshot, this.links),
+    });
+    this.events.onPublished();
   }
 
   private settle(uri: string): void {
@@ -142,6 +201,9 @@ export class Workspace {
   private forget(uri: string): void {
     this.settle(uri);
     this.snapshots.delete(uri);
+    this.linked.get(uri)?.invalidate();
+    this.linked.delete(uri);
     void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+    this.events.onPublished();
   }
 }

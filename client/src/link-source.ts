@@ -1,0 +1,106 @@
+// "Link to Source…": finds a plan's code, writes the `-- source` lines, and shows the worst join there.
+import { dirname } from "node:path";
+import { ProgressLocation, window, workspace, WorkspaceEdit, type QuickPickItem, type TextDocument } from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { LANGUAGE_ID, type SourceCandidate, type SourceSearch } from "../../shared/src/protocol";
+import { FIND_SOURCES, FIRST_CODE, LINK_EDITS } from "../../shared/src/requests";
+import { inert } from "../../shared/src/wording";
+import { showBeside } from "./show-beside";
+
+type Paths = readonly string[] | undefined;
+type Choice = QuickPickItem & { readonly paths: () => Paths | Promise<Paths> };
+
+const identify = ({ uri }: TextDocument): { textDocument: { uri: string } } => ({
+  textDocument: { uri: uri.toString() },
+});
+
+function rootsFor({ uri }: TextDocument): string[] {
+  const folders = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+  return folders.length === 0 && uri.scheme === "file" ? [dirname(uri.fsPath)] : folders;
+}
+
+function search(client: LanguageClient, plan: TextDocument): Thenable<SourceSearch | null> {
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: "Looking for this plan's joins in your code", cancellable: true },
+    async (_, token) => {
+      try {
+        return await client.sendRequest(FIND_SOURCES, { ...identify(plan), roots: rootsFor(plan) }, token);
+      } catch (error) {
+        if (token.isCancellationRequested) return null;
+        throw error;
+      }
+    },
+  );
+}
+
+async function browse(isFolder: boolean): Promise<Paths> {
+  const picked = await window.showOpenDialog({
+    title: "Link to Source",
+    openLabel: "Link",
+    canSelectFiles: !isFolder,
+    canSelectFolders: isFolder,
+    canSelectMany: !isFolder,
+    filters: isFolder ? undefined : { "Python and SQL": ["py", "sql"] },
+  });
+  return picked?.map(({ fsPath }) => fsPath);
+}
+
+function choiceOf({ paths, found, possible }: SourceCandidate, joins: number): Choice {
+  const [file = "", ...modules] = paths.map((path) => inert(workspace.asRelativePath(path)));
+  const unsure = possible > 0 ? `, and ${possible} with several possible lines` : "";
+  return {
+    label: file,
+    description: `${found} of ${joins} ${joins === 1 ? "join" : "joins"}${unsure}`,
+    detail: modules.length > 0 ? `with ${modules.join(", ")}` : undefined,
+    paths: () => paths,
+  };
+}
+
+function promptFor({ candidates, limit }: SourceSearch): string {
+  const most = limit?.most.toLocaleString("en");
+  if (limit?.kind === "files") return `Not searched: the workspace has over ${most} Python and SQL files`;
+  if (limit) return `Only the likeliest ${most} files were searched`;
+  return candidates.length > 0
+    ? "The code that this plan came from, best fit first"
+    : "No file in the workspace has this plan's joins";
+}
+
+async function pick(result: SourceSearch): Promise<Paths> {
+  const choices: Choice[] = [
+    ...result.candidates.map((candidate) => choiceOf(candidate, result.joins)),
+    { label: "$(file) Browse for a file…", alwaysShow: true, paths: () => browse(false) },
+    { label: "$(folder) Browse for a folder…", alwaysShow: true, paths: () => browse(true) },
+  ];
+  return (await window.showQuickPick(choices, { title: "Link to Source", placeHolder: promptFor(result) }))?.paths();
+}
+
+function soleFit({ candidates, joins, limit }: SourceSearch): Paths {
+  const [only, other] = candidates.filter(({ found, possible }) => found + possible === joins);
+  return only?.found === joins && !other && !limit ? only.paths : undefined;
+}
+
+async function link(client: LanguageClient, plan: TextDocument, paths: readonly string[]): Promise<void> {
+  const converter = client.protocol2CodeConverter;
+  const edit = new WorkspaceEdit();
+  edit.set(plan.uri, await converter.asTextEdits(await client.sendRequest(LINK_EDITS, { ...identify(plan), paths })));
+  if (edit.size > 0 && !(await workspace.applyEdit(edit)))
+    return void window.showWarningMessage("The plan is read-only, so it was not linked.");
+  const place = await client.sendRequest(FIRST_CODE, identify(plan));
+  if (place) await showBeside(converter.asUri(place.uri), converter.asRange(place.range));
+  else void window.showInformationMessage("Linked, but no join of this plan could be tied to one line there.");
+}
+
+/** Without a URI, of the active plan. */
+export async function linkToSource(
+  client: LanguageClient,
+  { uri, alwaysAsks }: { uri?: string; alwaysAsks: boolean },
+): Promise<void> {
+  const shown = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
+  const plan = shown.find((each) => each?.languageId === LANGUAGE_ID && (!uri || each.uri.toString() === uri));
+  if (!plan)
+    return void window.showInformationMessage("Open a .plan file first, or run Joinsight: Open Spark Event Log.");
+  const result = await search(client, plan);
+  if (result?.joins === 0) return void window.showInformationMessage("This plan has no join to look for.");
+  const paths = result && ((!alwaysAsks && soleFit(result)) || (await pick(result)));
+  if (paths) await link(client, plan, paths);
+}
