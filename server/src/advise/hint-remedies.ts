@@ -13,6 +13,7 @@ import {
 } from "../../../shared/src/joins";
 import { canPreferHash } from "../../../shared/src/selection";
 import { soleCallOf } from "../infer/evidence/code-match";
+import type { JoinEvidence } from "../infer/evidence/joins";
 import { leastBytesOf, mayBeLarger } from "../infer/larger-side";
 import { sizeOf } from "../infer/sizes";
 import { unseenHintsOn } from "../infer/verdict/latitude";
@@ -23,7 +24,7 @@ import { hintsToRemove } from "./call-targets";
 import { targetOf } from "./hint-targets";
 import { builds, outranks, type HintRemedy } from "./remedy";
 
-export function isTooLargeToBuild(join: JudgedJoin, hint: UserHint, side: Side): boolean {
+export function isTooLargeToBuild(join: JoinEvidence, hint: UserHint, side: Side): boolean {
   const { runs, largest } = join[side].stage ?? {};
   // A shuffled hash join builds one partition at a time. Unless we know better, one may hold everything.
   const total = hint === "SHUFFLE_HASH" ? runs?.reduce((sum, run) => sum + run.bytes * run.count, 0) : undefined;
@@ -87,7 +88,9 @@ export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy
   const [own, other] = [join[side].userHint, join[opposite(side)].userHint];
   const isInForce = own === hint || (!builds(hint) && other === hint);
   if (isInForce || !isAccepted(join, hint, side)) return undefined;
-  if (builds(hint) && (isTooLargeToBuild(join, hint, side) || mayBeLarger(join, side))) return undefined;
+  const isHarmed = (each: JoinEvidence): boolean =>
+    builds(hint) && (isTooLargeToBuild(each, hint, side) || mayBeLarger(each, side));
+  if (isHarmed(join)) return undefined;
   const outcome = outcomeOf(join, hint, side);
   const call = soleCallOf(join.inProgram);
   const inCall = call && hintsToRemove(call, hint, side)[0]?.hint;
@@ -96,7 +99,7 @@ export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy
       kind: "hint",
       hint,
       side,
-      target: targetOf(join, hint, side),
+      target: targetOf(join, hint, side, join.sameInQuery().some(isHarmed)),
       outcome,
       isPin: sameChoice({ strategy: outcome.strategy, buildSide: builds(hint) ? side : null }, join.choice),
       replaces: call ? inCall : (own ?? (other && outranks(other, hint) ? other : undefined)),
@@ -108,7 +111,8 @@ export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy
 /** A hint that names no build side works from either; one with a name is preferred. */
 export function hintOnEitherSide(join: JudgedJoin, hint: UserHint): HintRemedy | undefined {
   const both = given(hintOn(join, hint, "right"), hintOn(join, hint, "left"));
-  return both.find(({ target }) => target.kind !== "nameless") ?? both[0];
+  const named = both.filter(({ target }) => target.kind !== "nameless");
+  return named.find(({ target }) => target.kind !== "query" || !target.wraps) ?? named[0] ?? both[0];
 }
 
 /** Broadcasts first, and the smaller side before the larger. */

@@ -1,8 +1,9 @@
 // The name by which a hint can reach one side of a join, and the hints that stand in its way.
-import { opposite, SIDES, type Side, type UserHint } from "../../../shared/src/joins";
+import { isFiltering, opposite, SIDES, type Side, type UserHint } from "../../../shared/src/joins";
 import type { JoinEvidence } from "../infer/evidence/joins";
 import { isWrittenAs } from "../infer/evidence/proposals";
-import { hintSiteFor, hintsReaching, type HintSite, type RisingHint } from "../read/sql/side-hints";
+import type { Script } from "../read/sql/model";
+import { hintSiteFor, hintsReaching, repeatedCteOf, type HintSite, type RisingHint } from "../read/sql/side-hints";
 import { printable } from "../text/quote";
 import { targetInProgram } from "./call-targets";
 import { outranks, type Obstacle, type Target } from "./remedy";
@@ -19,14 +20,33 @@ const asIdentifier = (name: string): string =>
   /^[A-Za-z_]\w*$/.test(name) ? name : `\`${name.replaceAll("`", "``")}\``;
 
 export function siteOn({ intent: { script, inQuery } }: JoinEvidence, side: Side): HintSite | undefined {
-  return script && inQuery && hintSiteFor(script, inQuery.join[side]);
+  const site = script && inQuery && hintSiteFor(script, inQuery.join[side]);
+  return typeof site === "string" ? undefined : site;
+}
+
+/** `EXCEPT` and `INTERSECT` become an anti or a semi join on keys that let nulls match. */
+function isSetOperation({ type, args }: JoinEvidence, { statements }: Script): boolean {
+  const words = type === "LeftAnti" ? ["except", "minus"] : ["intersect"];
+  const isWritten = statements.some((statement) => words.some((word) => statement.words.has(word)));
+  return type !== null && isFiltering(type) && isWritten && args.leftKeys.includes("isnull(");
+}
+
+function targetInQuery(join: JoinEvidence, side: Side, script: Script): Target {
+  const { inQuery } = join.intent;
+  if (!inQuery) return nameless(isSetOperation(join, script) ? "set-operation" : "no-match");
+  const site = hintSiteFor(script, inQuery.join[side]);
+  if (typeof site === "string") return nameless(site);
+  return {
+    kind: "query",
+    name: site.name,
+    wraps: site.wrapping !== undefined,
+    repeatedCte: repeatedCteOf(site.select),
+  };
 }
 
 function findTarget(join: JoinEvidence, side: Side): Target {
-  const { script, inQuery, aliases } = join.intent;
-  const site = siteOn(join, side);
-  if (site) return { kind: "query", name: site.name };
-  if (script) return nameless(inQuery ? "no-alias" : "no-match");
+  const { script, aliases } = join.intent;
+  if (script) return targetInQuery(join, side, script);
   const alias = aliases[side];
   if (alias && alias !== aliases[opposite(side)]) return { kind: "alias", name: asIdentifier(alias) };
   const { sources } = join[side];
@@ -36,11 +56,21 @@ function findTarget(join: JoinEvidence, side: Side): Target {
   return isShared ? nameless("same-table") : { kind: "table", name: asIdentifier(source.name) };
 }
 
-export function targetOf(join: JoinEvidence, hint: UserHint, side: Side): Target {
+function writableTarget(join: JoinEvidence, hint: UserHint, side: Side): Target {
   const target = targetInProgram(join, hint, side) ?? findTarget(join, side);
   if (target.kind === "nameless" || target.kind === "call") return target;
   if (!fitsInComment(target.name)) return nameless("unwritable-name");
   return hintsInTheWay(join, hint, side).some(({ isShared }) => isShared) ? nameless("hint-in-cte") : target;
+}
+
+/** `harmsOtherUse`: the hint would be a bad one for another join that the same text makes. */
+export function targetOf(join: JoinEvidence, hint: UserHint, side: Side, harmsOtherUse: boolean): Target {
+  const found = writableTarget(join, hint, side);
+  const target = found.kind === "query" && harmsOtherUse ? nameless("other-use") : found;
+  const { script, inQuery } = join.intent;
+  // A program may make some joins in SQL and others by calls.
+  const isSql = inQuery !== undefined || (script !== undefined && script.typed === undefined && !join.inProgram);
+  return target.kind === "nameless" ? { ...target, isSql } : target;
 }
 
 export interface HintInTheWay extends RisingHint {

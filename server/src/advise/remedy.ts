@@ -1,9 +1,13 @@
 // What the user can change.
 import type { Choice, Side, UserHint } from "../../../shared/src/joins";
 import type { SettingName } from "../../../shared/src/settings";
+import type { WrapObstacle } from "../read/sql/wrapping";
 
 /** Why no edit can put a hint on a side. */
 export type Obstacle =
+  | WrapObstacle
+  | "set-operation"
+  | "other-use"
   | "no-alias"
   | "no-match"
   | "no-name"
@@ -20,8 +24,25 @@ export type Obstacle =
  * `table`: the scan's name, which an alias in the unseen query would hide. `call`: it is a frame in a `.join(` call.
  */
 export type Target = Readonly<
-  { kind: "query" | "alias" | "table"; name: string } | { kind: "call" } | { kind: "nameless"; obstacle: Obstacle }
+  | {
+      kind: "query";
+      /** Empty for a hint that marks a whole subquery. */
+      name: string;
+      /** The edit makes the subquery that has this name. */
+      wraps: boolean;
+      /** A CTE that holds the join and is used more than once. */
+      repeatedCte: string | undefined;
+    }
+  | { kind: "alias" | "table"; name: string }
+  | { kind: "call" }
+  | {
+      kind: "nameless";
+      obstacle: Obstacle;
+      /** The join's code is SQL, so a DataFrame call is of no use. */ isSql?: boolean;
+    }
 >;
+
+export const isStuckInSql = (target: Target): boolean => target.kind === "nameless" && target.isSql === true;
 
 export const sqlNameOf = (target: Target): string | undefined => ("name" in target ? target.name : undefined);
 

@@ -11,6 +11,7 @@ import { callHintEdits } from "./call-hint";
 import type { FileEdit } from "./model";
 import { proposalEdit } from "./proposal";
 import { placeHint } from "./sql-hints";
+import { wrapEdits } from "./sql-wrap";
 
 export interface HintEdits {
   readonly files: readonly FileEdit[];
@@ -43,7 +44,10 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
 
   const { statement } = site.select;
   const typed = script.typed ?? script.text;
-  const edits = placeHint(typed, site.select, hintText({ hint, name: site.name }), removed);
+  const edits = [
+    ...placeHint(typed, site.select, hintText({ hint, name: site.name }), removed),
+    ...(site.wrapping ? wrapEdits(typed, site.wrapping) : []),
+  ];
   const { source, cleaned } = analysis;
   const isPasted = script.path === undefined;
   const inPlace = isPasted ? editsAsPasted(analysis, edits, statement) : [];

@@ -1,6 +1,7 @@
-import { applyEdits, type Span, type TextEdit } from "../text/span";
-import type { HintComment, Select } from "../read/sql/model";
+import { callsOf, userHintNamed } from "../read/sql/hint-comments";
+import type { HintCall, HintComment, Select } from "../read/sql/model";
 import type { WrittenHint } from "../read/sql/side-hints";
+import { applyEdits, type Span, type TextEdit } from "../text/span";
 
 const commentsIn = (text: string): string => text.match(/ ?--.*\n[ \t]*/g)?.join("") ?? "";
 
@@ -22,6 +23,7 @@ function rewriteComment(
   comment: HintComment,
   removed: readonly WrittenHint[],
   added: string | undefined,
+  after: HintCall | undefined,
 ): TextEdit {
   const gone = new Set<Span | undefined>(removed.map(({ call, parameter }) => parameter ?? call));
   const isGone = (item: Span): boolean => gone.has(item);
@@ -35,7 +37,8 @@ function rewriteComment(
   else if (kept.length) {
     // The first hint written wins, so the new one goes first.
     edits = [
-      ...(added ? [{ start: first.start, end: first.start, text: `${added}, ` }] : []),
+      ...(added && !after ? [{ start: first.start, end: first.start, text: `${added}, ` }] : []),
+      ...(added && after ? [{ start: after.end, end: after.end, text: `, ${added}` }] : []),
       ...deletions(text, comment.calls, isGone),
       ...kept.flatMap((call) => deletions(text, call.parameters, isGone)),
     ];
@@ -52,10 +55,14 @@ function rewriteComment(
 
 /** Puts `hint`, such as `MERGE(c)`, after the `SELECT` and takes `removed` out. One edit for each comment touched. */
 export function placeHint(text: string, select: Select, hint: string, removed: readonly WrittenHint[]): TextEdit[] {
-  const [host] = select.comments;
+  // A hint without parameters hides the relations from the hints that are written before it.
+  const after = callsOf(select).findLast(
+    (call) => userHintNamed(call.name) && call.parameters.length === 0 && !removed.some((old) => old.call === call),
+  );
+  const host = after?.comment ?? select.comments[0];
   const comments = new Set([...(host ? [host] : []), ...removed.map(({ call }) => call.comment)]);
   const edits = [...comments].map((comment) =>
-    rewriteComment(text, comment, removed, comment === host ? hint : undefined),
+    rewriteComment(text, comment, removed, comment === host ? hint : undefined, after),
   );
   const at = select.keywordEnd;
   return host || at === undefined

@@ -1,6 +1,6 @@
 // Everything that we offer to do about one join.
 import { SIDES } from "../../../shared/src/joins";
-import { isSetting, type SettingRemedy } from "../advise/remedy";
+import { isSetting, isStuckInSql, type SettingRemedy } from "../advise/remedy";
 import type { FileEdit } from "../edit/model";
 import { assignmentText, whatIfEdit } from "../edit/what-if";
 import { dataFrameCall } from "../read/annotations/proposal-line";
@@ -26,7 +26,7 @@ function hintAction(join: JoinReport, { title, target, files, side }: HintFix, i
   // Beside a query, a comment alone would look as if the query had been changed.
   if (target.kind === "nameless" && hasCode(join)) {
     const why = OBSTACLES[target.obstacle];
-    const isOfJoin = ["no-match", "several-calls", "shared-call"].includes(target.obstacle);
+    const isOfJoin = ["no-match", "set-operation", "several-calls", "shared-call"].includes(target.obstacle);
     const notice = `No edit${isOfJoin ? "" : ` for ${sideName(join, side, unquoted)}`}: ${why}`;
     return { kind: "unavailable", title, reason: `The code is left alone: ${why}.`, notice };
   }
@@ -71,6 +71,8 @@ export function actionsFor(analysis: Analysis, join: JoinReport): Action[] {
     ...fixes.map((fix) => hintAction(join, fix, isRemedy(fix))),
     ...settingsFor(analysis, join).flatMap((setting) => settingActions(analysis, join, setting)),
     isUndecided && { kind: "capture", title: "Copy the capture snippet, to make this verdict certain" },
-    ...fixes.filter(({ files }) => files.length === 1).map((fix) => dataFrameAction(join, fix)),
+    ...fixes
+      .filter(({ files, target }) => files.length === 1 && !isStuckInSql(target))
+      .map((fix) => dataFrameAction(join, fix)),
   );
 }

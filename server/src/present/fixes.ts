@@ -1,5 +1,5 @@
 // A hint as a fix: its title, and the edits that carry it out.
-import { isHint, sqlNameOf, type HintRemedy } from "../advise/remedy";
+import { isHint, isStuckInSql, sqlNameOf, type HintRemedy } from "../advise/remedy";
 import { hintEdits, type HintEdits } from "../edit/hint";
 import type { FileEdit } from "../edit/model";
 import { dataFrameCall, hintText } from "../read/annotations/proposal-line";
@@ -36,8 +36,14 @@ function sqlHintOf({ hint, target }: HintRemedy): string | undefined {
   return name === undefined ? undefined : hintText({ hint, name });
 }
 
-/** In SQL where the side has a name, else as a DataFrame call. */
-export const shortHint = (remedy: HintRemedy): string => sqlHintOf(remedy) ?? dataFrameCall(remedy.hint);
+/** In SQL where the side has a name, else as a DataFrame call, or in words where the code is SQL. */
+export function shortHint(remedy: HintRemedy): string {
+  if (isStuckInSql(remedy.target)) return `a ${STRATEGY_NAMES[remedy.outcome.strategy]}`;
+  const written = sqlHintOf(remedy) ?? dataFrameCall(remedy.hint);
+  const { target } = remedy;
+  if (target.kind !== "query") return written;
+  return written + (target.wraps ? " on a new subquery" : target.name ? "" : " on the whole subquery");
+}
 
 export const isAdvised = ({ advice }: JoinReport, { hint, side }: HintRemedy): boolean =>
   advice?.remedy.kind === "hint" && advice.remedy.hint === hint && advice.remedy.side === side;
@@ -45,7 +51,9 @@ export const isAdvised = ({ advice }: JoinReport, { hint, side }: HintRemedy): b
 export function fixTitle(join: JoinReport, remedy: HintRemedy): string {
   const { target, replaces, unlessViewHas } = remedy;
   return [
-    wording(join, remedy).action + (target.kind === "call" ? "" : `: ${shortHint(remedy)}`),
+    wording(join, remedy).action + (target.kind === "call" || isStuckInSql(target) ? "" : `: ${shortHint(remedy)}`),
+    target.kind === "query" && target.wraps && "which wraps those tables",
+    target.kind === "query" && target.repeatedCte && `changing all uses of ${printable(target.repeatedCte)}`,
     target.kind === "table" && "or its alias if it has one",
     replaces && `in place of ${replaces}`,
     unlessViewHas && `unless a view on the other side has a ${unlessViewHas} hint`,

@@ -18,6 +18,7 @@ import { liveJoinsOf, onlyInputOf, type Plan, type PlanNode } from "../../read/p
 import { isExchange } from "../../read/plan/operators";
 import type { Statistics } from "../../read/plan/statistics";
 import type { Script } from "../../read/sql/model";
+import { groupBy } from "../../text/group-by";
 import type { Options } from "../options";
 import type { CodeMatch } from "./code-match";
 import { Columns } from "./columns";
@@ -67,6 +68,8 @@ export interface JoinEvidence extends BySide<SideEvidence> {
   readonly reliedOnBy: PlanNode | undefined;
   /** AQE adopts a plan as a whole, so another join can be why this one did not change. */
   readonly isAmongJoins: boolean;
+  /** The plan's joins that are this one's `JOIN` in the query, as in a CTE that is used twice. */
+  readonly sameInQuery: () => readonly JoinEvidence[];
 }
 
 export interface PlanEvidence {
@@ -178,8 +181,10 @@ export function gatherEvidence(
       environment,
       reliedOnBy: reliantAbove(node),
       isAmongJoins: live.length > 1,
+      sameInQuery: () => (intent.inQuery && byWritten.get(intent.inQuery.join)) ?? [],
     };
   });
+  const byWritten = groupBy(joins, ({ intent }) => intent.inQuery?.join);
   const problems = [...stages.problems, ...measurements.problems];
   const joinAt = new Map(joins.map((join) => [join.node, join]));
   const [columns, { unpaired }] = [new Columns(plan), counterparts];

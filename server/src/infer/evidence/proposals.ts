@@ -7,8 +7,8 @@ import type { PlanNode } from "../../read/plan/model";
 import { callsOf, userHintNamed } from "../../read/sql/hint-comments";
 import type { Script, SqlJoin } from "../../read/sql/model";
 import { hintsReaching, type WrittenHint } from "../../read/sql/side-hints";
-import { lastAtOrBefore } from "../../text/span";
 import { groupBy } from "../../text/group-by";
+import { lastAtOrBefore } from "../../text/span";
 import type { QueryMatch } from "./query-match";
 
 export interface Proposal extends Located<ProposalLine> {
@@ -27,11 +27,8 @@ export function readProposals({ plan, proposals }: PlanAnnotations, joins: reado
 }
 
 export function isWrittenAs(text: string, { hint, parameter }: WrittenHint, named: NamedHint | undefined): boolean {
-  return (
-    named?.hint === hint &&
-    parameter !== undefined &&
-    text.slice(parameter.start, parameter.end).toLowerCase() === named.name.toLowerCase()
-  );
+  const name = parameter ? text.slice(parameter.start, parameter.end) : "";
+  return named?.hint === hint && name.toLowerCase() === named.name.toLowerCase();
 }
 
 export class QueryAsRun {

@@ -2,7 +2,15 @@
 
 import { opposite } from "../../../../shared/src/joins";
 import { SETTINGS } from "../../../../shared/src/settings";
-import { type HintRemedy, type Rewrite, builds, sqlNameOf } from "../../advise/remedy";
+import {
+  type HintRemedy,
+  type Rewrite,
+  type Target,
+  builds,
+  isSetting,
+  isStuckInSql,
+  sqlNameOf,
+} from "../../advise/remedy";
 import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
 import type { JoinReport } from "../../report/model";
 import { code } from "../../text/quote";
@@ -41,26 +49,50 @@ const REWRITES: Readonly<Record<Rewrite, RewriteText>> = {
   "swap-sides": ({ name }) => `**Have it build** ${name}: swap the two sides, or check the engine's join settings.`,
 };
 
+function placeOf(target: Target): string {
+  if (target.kind !== "query") return target.kind === "table" ? ", with its alias if it has one" : "";
+  const place = target.wraps
+    ? `, once its tables are wrapped in a subquery ${code(target.name)}`
+    : target.name
+      ? ""
+      : " after the subquery's `SELECT`";
+  return place + (target.repeatedCte ? `. All uses of ${code(target.repeatedCte)} change` : "");
+}
+
+/** What is left where the query takes no hint. */
+function settingInstead({ remedies }: JoinReport, { hint }: HintRemedy): string {
+  if (hint !== "BROADCAST") return "";
+  const setting = remedies.filter(isSetting).find(({ changesStrategy }) => changesStrategy);
+  const change = setting
+    ? code(setStatement(setting))
+    : `a ${code(SETTINGS.staticThreshold.key)} above Spark's estimate of that side`;
+  return ` Try ${change} for this query alone.`;
+}
+
 /** How the hint is written. */
 function hintForm(join: JoinReport, { hint, side, target }: HintRemedy): string {
   const name = sqlNameOf(target);
-  if (name !== undefined)
-    return code(hintComment({ hint, name })) + (target.kind === "table" ? ", with its alias if it has one" : "");
+  if (name !== undefined) return code(hintComment({ hint, name })) + placeOf(target);
   const why = target.kind === "nameless" && hasCode(join) ? `. No edit is offered: ${OBSTACLES[target.obstacle]}` : "";
   return `${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : sideName(join, side)}${why}`;
 }
 
 function hintAdvice(join: JoinReport, remedy: HintRemedy): string {
-  const { hint, side } = remedy;
+  const { hint, side, target } = remedy;
   const built = `${sideName(join, side)} (${briefSize(join[side].size)})`;
   const other = opposite(side);
-  const saving = join[other].stage?.isPlanners ? `, and ${sideName(join, other)} is not shuffled for this join` : "";
+  const saving =
+    join[other].stage?.isPlanners && !isStuckInSql(target)
+      ? `, and ${sideName(join, other)} is not shuffled for this join`
+      : "";
   const aim =
     hint === "BROADCAST"
       ? `**Broadcast** ${built}${saving}`
       : hint === "SHUFFLE_HASH"
         ? `**Hash** ${built}`
         : "**Use a sort-merge join**";
+  if (target.kind === "nameless" && target.isSql)
+    return `${aim}. No hint is offered: ${OBSTACLES[target.obstacle]}.${settingInstead(join, remedy)}`;
   return `${aim}: ${hintForm(join, remedy)}.`;
 }
 

@@ -4,6 +4,13 @@ import type { JoinReport } from "../../report/model";
 
 export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "no-alias": "it has no name of its own in the query; wrap it in a subquery with an alias",
+  "wrap-template": "it is a join without a name, and a template may refer to the tables that a subquery would hide",
+  "wrap-hinted": "it is a join without a name, and a subquery around it would hide a table from the hint that names it",
+  "wrap-syntax": "it is a join without a name, and a subquery around it might change what this `SELECT` means",
+  "wrap-reference": "it is a join without a name, and a subquery around it would hide tables that the query refers to",
+  "wrap-order": "it is a join without a name, and the plan does not show which use of a repeated table it holds",
+  "set-operation": "Spark makes this join from `EXCEPT` or `INTERSECT`, which take no hint",
+  "other-use": "the same text makes another join, where that side may be too large to build",
   "no-match": "no single join of the query matches this one",
   "no-name": "the plan shows no name for it",
   "same-table": "both sides read this table, and the plan shows no aliases",

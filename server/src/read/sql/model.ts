@@ -48,7 +48,16 @@ export interface Statement extends Span, Vocabulary {
   result: Query | undefined;
 }
 
-export interface Select {
+export interface Cte {
+  /** As the query spells it. */
+  readonly name: string;
+  /** For each use, the CTE that it stands in, if any. */
+  readonly readers: (Cte | undefined)[];
+}
+
+export interface Select extends Span {
+  /** The innermost that it stands in. */
+  readonly cte: Cte | undefined;
   /** Undefined for joins in aliased parentheses, which have no `SELECT` to carry a hint. */
   readonly keywordEnd: number | undefined;
   readonly comments: readonly HintComment[];
@@ -61,6 +70,8 @@ export interface Select {
 /** The `SELECT`s of a query whose rows make up its result. */
 export interface Query {
   readonly branches: readonly Select[];
+  /** It opens with `WITH`. */
+  readonly hasCtes?: boolean;
 }
 
 /** A table, a view, a CTE or a derived table in a `FROM`. */
@@ -82,6 +93,8 @@ export interface SqlJoin {
   readonly type: JoinType | "subquery";
   /** Its `JOIN`, its `EXISTS` or `IN`, or after a comma the first word of its right side. */
   readonly at: Span;
+  /** Both sides and the condition. Undefined for a subquery's. */
+  readonly span?: Span;
   readonly left: From;
   readonly right: From;
   /** The words, in lower case, of the clauses that can hold its keys. Undefined where they are not spelt out. */

@@ -3,10 +3,10 @@ import type { JoinType } from "../../../../shared/src/joins";
 import type { Span } from "../../text/span";
 import { MAX_MATCHED_JOINS } from "../limits";
 import { readHintComment } from "./hint-comments";
-import type { From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement, View } from "./model";
+import type { Cte, From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement, View } from "./model";
 import { isIdentifier, isSymbol, isWord, readDottedName, tokenize, type Token } from "./tokens";
 import { readViewCommand, viewKey } from "./views";
-import { comparisonsIn, hasOpenTemplate, vocabularyOf, wordsIn } from "./vocabulary";
+import { comparisonsIn, copiesIn, hasOpenTemplate, passesAllOn, vocabularyOf, wordsIn } from "./vocabulary";
 
 const SET_OPERATORS = ["UNION", "INTERSECT", "EXCEPT", "MINUS"];
 const CLAUSES = [
@@ -27,11 +27,11 @@ const NOT_AN_ALIAS = [...JOIN_WORDS, "JOIN", "ON", "USING", "LATERAL", "PIVOT", 
 
 /** The CTEs in sight, innermost first. */
 interface Ctes {
-  readonly byName: Map<string, Query>;
+  readonly byName: Map<string, { readonly cte: Cte; readonly body: Query }>;
   readonly outer: Ctes | undefined;
 }
 
-const cteNamed = (ctes: Ctes | undefined, name: string): Query | undefined =>
+const cteNamed = (ctes: Ctes | undefined, name: string): ReturnType<Ctes["byName"]["get"]> =>
   ctes && (ctes.byName.get(name) ?? cteNamed(ctes.outer, name));
 
 const spanOf = (token: Token | undefined): Span => ({ start: token?.start ?? 0, end: token?.end ?? 0 });
@@ -87,6 +87,8 @@ class Scanner {
   readonly unions: Query[] = [];
   isCut = false;
   private statement = statementOf([]);
+  private cte: Cte | undefined;
+  private copies: ReadonlyMap<string, string> = new Map();
   private readonly views = new Map<string | undefined, View>();
 
   constructor(private readonly text: string) {}
@@ -99,6 +101,7 @@ class Scanner {
       this.statements.push((this.statement = statementOf(own)));
       // A directive belongs to the statement's text, but not to its SQL.
       const sql = own.filter(({ kind }) => kind !== "directive");
+      this.copies = copiesIn(sql);
       this.statement.result = this.readQuery(sql, undefined);
       this.noteView(sql);
     }
@@ -114,7 +117,15 @@ class Scanner {
     else this.views.delete(name);
   }
 
-  private readQuery(tokens: readonly Token[], outer: Ctes | undefined): Query {
+  /** A plan shows a copy of a column by the name of the original. */
+  private keyWordsIn(tokens: readonly Token[]): ReadonlySet<string> {
+    const words = wordsIn(tokens);
+    for (const word of words) words.add(this.copies.get(word) ?? word);
+    return words;
+  }
+
+  /** `pushedDown` are the words of an outer `WHERE` that can hold the keys of this query's joins. */
+  private readQuery(tokens: readonly Token[], outer: Ctes | undefined, pushedDown?: ReadonlySet<string>): Query {
     const ctes: Ctes = { byName: new Map(), outer };
     const branches: Select[] = [];
     // What follows INTERSECT or EXCEPT only filters the rows before it.
@@ -128,12 +139,12 @@ class Scanner {
       else if (isWord(token, "SELECT")) {
         const from = at;
         while (at + 1 < tokens.length && !this.endsSelect(tokens, at + 1)) at++;
-        found = [this.readSelect(tokens.slice(from, at + 1), ctes)];
+        found = [this.readSelect(tokens.slice(from, at + 1), ctes, pushedDown)];
       }
       if (contributes) for (const select of found) branches.push(select);
     }
     if (branches.length > 1) this.unions.push({ branches });
-    return { branches };
+    return { branches, hasCtes: ctes.byName.size > 0 };
   }
 
   private endsSelect(tokens: readonly Token[], at: number): boolean {
@@ -150,16 +161,19 @@ class Scanner {
       const distance = [1, 2, 3].find((ahead) => holdsQuery(tokens[at + ahead]));
       if (!distance) break;
       at += distance;
-      ctes.byName.set(name.value.toLowerCase(), this.readQuery(tokens[at]?.items ?? [], ctes));
+      const [outer, cte] = [this.cte, { name: this.text.slice(name.start, name.end), readers: [] }];
+      this.cte = cte;
+      ctes.byName.set(name.value.toLowerCase(), { cte, body: this.readQuery(tokens[at]?.items ?? [], ctes) });
+      this.cte = outer;
       if (!isSymbol(tokens[++at], ",")) break;
     }
     return at;
   }
 
-  private readSelect(tokens: readonly Token[], ctes: Ctes): Select {
+  private readSelect(tokens: readonly Token[], ctes: Ctes, pushedDown: ReadonlySet<string> | undefined): Select {
     const comments: HintComment[] = [];
     for (let at = 1; tokens[at]?.kind === "hint"; at++) comments.push(readHintComment(this.text, tokens[at] as Token));
-    const select = this.addSelect(tokens[0]?.end, comments);
+    const select = this.addSelect(tokens, tokens[0]?.end, comments);
     const isKeyword = (at: number, ...words: string[]): boolean =>
       isWord(tokens[at], ...words) && !isSymbol(tokens[at - 1], ".");
     const from = tokens.findIndex((_, at) => isKeyword(at, "FROM") && !isWord(tokens[at - 1], "DISTINCT"));
@@ -167,14 +181,22 @@ class Scanner {
     const tail = clause < 0 ? [] : tokens.slice(clause);
     const afterWhere = tail.findIndex((token, at) => at > 0 && isWord(token, ...CLAUSES));
     if (isWord(tail[0], "WHERE")) select.comparisons = comparisonsIn(afterWhere < 0 ? tail : tail.slice(0, afterWhere));
+    const whereWords = (tail.length === 0 && pushedDown) || this.keyWordsIn(tail);
     if (from >= 0)
-      select.from = this.readFrom(tokens.slice(from + 1, clause < 0 ? undefined : clause), select, ctes, wordsIn(tail));
+      select.from = this.readFrom(tokens.slice(from + 1, clause < 0 ? undefined : clause), select, ctes, whereWords);
     this.readSubqueries([...tokens.slice(0, from < 0 ? undefined : from), ...tail], select, ctes);
     return select;
   }
 
-  private addSelect(keywordEnd: number | undefined, comments: readonly HintComment[]): Select {
+  private addSelect(
+    tokens: readonly Token[],
+    keywordEnd: number | undefined,
+    comments: readonly HintComment[],
+  ): Select {
     const select: Select = {
+      start: tokens[0]?.start ?? 0,
+      end: tokens.at(-1)?.end ?? 0,
+      cte: this.cte,
       keywordEnd,
       comments,
       statement: this.statement,
@@ -207,7 +229,7 @@ class Scanner {
         at: spanOf(tokens[at - 1]),
         left: nameless(undefined),
         right: nameless(body),
-        keyWords: [wordsIn(tokens.slice(Math.max(0, at - 3), at + 1))],
+        keyWords: [this.keyWordsIn(tokens.slice(Math.max(0, at - 3), at + 1))],
       });
     });
   }
@@ -226,9 +248,10 @@ class Scanner {
       type: JoinType,
       keyWords: SqlJoin["keyWords"],
       at: Span,
+      end: number,
     ): From => {
       if (!left) return right;
-      made.push({ kind: "join", type, at, left, right, keyWords });
+      made.push({ kind: "join", type, at, span: { start: spanOf(tokens[0]).start, end }, left, right, keyWords });
       return made.at(-1) as SqlJoin;
     };
     // A comma binds less tightly than JOIN only under ANSI rules, which are off by default.
@@ -251,13 +274,14 @@ class Scanner {
       const on = piece.findIndex((token) => isWord(token, "ON", "USING"));
       const condition = on < 0 ? [] : piece.slice(on);
       const isOpen = words.some((token) => token.value === "NATURAL") || hasOpenTemplate(condition);
-      const keyWords = isOpen ? undefined : [wordsIn(condition), whereWords];
+      const keyWords = isOpen ? undefined : [this.keyWordsIn(condition), whereWords];
       tree = join(
         tree,
         this.readRelation(on < 0 ? piece : piece.slice(0, on), select, ctes, whereWords),
         joinTypeOf(words),
         keyWords,
         spanOf(isWord(tokens[from - 1], "JOIN") ? tokens[from - 1] : piece[0]),
+        spanOf(piece.at(-1)).end,
       );
       // Spark plans a lateral join as a subquery, and drops the hints on its sides.
       if (isWord(piece[0], "LATERAL")) lateral.add(tree);
@@ -275,15 +299,18 @@ class Scanner {
     const table = isFunction ? undefined : name;
     const alias = this.readAlias(tokens, name ? name.next + Number(isFunction) : 1);
     const first = tokens[0];
-    let body = table?.parts.length === 1 ? cteNamed(ctes, table.parts[0] ?? "") : undefined;
+    const defined = table?.parts.length === 1 ? cteNamed(ctes, table.parts[0] ?? "") : undefined;
+    defined?.cte.readers.push(this.cte);
+    let body = defined?.body;
     const isCte = body !== undefined;
     const view = table && !isCte ? this.views.get(viewKey(table.parts)) : undefined;
     if (view) this.statement.views.add(view.definition);
     body ??= view?.definition.result;
-    if (holdsQuery(first)) body = this.readQuery(first?.items ?? [], ctes);
+    if (first && holdsQuery(first))
+      body = this.readQuery(first.items, ctes, passesAllOn(first.items) ? whereWords : undefined);
     else if (first?.kind === "group") {
       // An alias hides the joins in the parentheses from the hints of this SELECT.
-      const hidden = this.addSelect(undefined, []);
+      const hidden = this.addSelect(first.items, undefined, []);
       hidden.from = this.readFrom(first.items, alias ? hidden : select, ctes, whereWords);
       if (hidden.from && !alias) return hidden.from;
       body = { branches: [hidden] };

@@ -4,6 +4,7 @@ import type { SparkVersion } from "../../../../shared/src/version";
 import { answersTo, callsOf, userHintNamed } from "./hint-comments";
 import type { From, HintCall, Relation, Script, Select, SqlJoin } from "./model";
 import type { DottedName } from "./tokens";
+import { wrappingOf, type WrapObstacle, type Wrapping } from "./wrapping";
 
 export interface WrittenHint {
   readonly hint: UserHint;
@@ -14,8 +15,10 @@ export interface WrittenHint {
 
 export interface HintSite {
   readonly select: Select;
-  /** As the query spells it. */
+  /** As the query spells it. Empty for a hint without parameters, which marks the whole `SELECT`. */
   readonly name: string;
+  /** The subquery that has to be made for the side to have that name. */
+  readonly wrapping?: Wrapping;
 }
 
 const MAX_DESCENT = 200;
@@ -93,10 +96,21 @@ function siteOf({ text }: Script, relation: Relation): HintSite | undefined {
   return span && { select: relation.select, name: text.slice(span.start, span.end) };
 }
 
-/** Undefined where the side has no name of its own, or shares it. */
-export function hintSiteFor(script: Script, side: From): HintSite | undefined {
-  if (side.kind === "join") return undefined;
-  if (side.alias ?? side.table) return siteOf(script, side);
-  const inside = onlyRelationOf(onlySelectOf(side));
-  return inside && hintSiteFor(script, inside);
+/** Where a hint for the side goes, or why there is no such place. */
+export function hintSiteFor(script: Script, side: From): HintSite | WrapObstacle | "no-alias" {
+  if (side.kind === "join") {
+    const wrapping = wrappingOf(script, side);
+    return typeof wrapping === "string" ? wrapping : { select: wrapping.select, name: wrapping.alias, wrapping };
+  }
+  if (side.alias ?? side.table) return siteOf(script, side) ?? "no-alias";
+  const select = onlySelectOf(side);
+  if (select?.from?.kind === "relation") return hintSiteFor(script, select.from);
+  return select?.from && select.keywordEnd !== undefined && !side.body?.hasCtes ? { select, name: "" } : "no-alias";
+}
+
+/** The CTE through which the query reads a `SELECT` more than once. */
+export function repeatedCteOf(select: Select): string | undefined {
+  let { cte } = select;
+  while (cte?.readers.length === 1) [cte] = cte.readers;
+  return cte?.readers.length ? cte.name : undefined;
 }

@@ -55,6 +55,26 @@ export function vocabularyOf(tokens: readonly Token[]): Vocabulary {
   };
 }
 
+/** It opens with `SELECT *`. */
+export const passesAllOn = (tokens: readonly Token[]): boolean =>
+  isWord(tokens[0], "SELECT") &&
+  isSymbol(
+    tokens.find(({ kind }, at) => at > 0 && kind !== "hint"),
+    "*",
+  );
+
+/** From each `n` of a subquery's `SELECT *, t.c AS n` to its `c`. */
+export function copiesIn(tokens: readonly Token[]): Map<string, string> {
+  const copies = new Map<string, string>();
+  for (const { items } of tokensWhere(tokens, ({ items }) => passesAllOn(items)))
+    items.forEach((token, at) => {
+      const [column, copy] = [items[at - 1], items[at + 1]];
+      if (column && copy && isWord(token, "AS") && isSymbol(items[at - 2], ".") && isSymbol(items[at - 4], ","))
+        copies.set(copy.value.toLowerCase(), column.value.toLowerCase());
+    });
+  return copies;
+}
+
 const isNumber = (token: Token | undefined): boolean => token?.kind === "word" && /^\d+$/.test(token.value);
 const isOperator = (token: Token | undefined): boolean => token?.kind === "symbol" && "<>=!".includes(token.value);
 

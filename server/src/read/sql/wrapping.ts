@@ -1,0 +1,197 @@
+// Whether a join in a flat FROM can become a subquery with a name, and the query mean the same.
+import { contains, type Span } from "../../text/span";
+import type { From, Relation, Script, Select, SqlJoin } from "./model";
+import { isIdentifier, isSymbol, isWord } from "./tokens";
+import { usesIn, type Use } from "./uses";
+
+export type WrapObstacle = "wrap-template" | "wrap-hinted" | "wrap-syntax" | "wrap-reference" | "wrap-order";
+
+/** `o.id`, outside the subquery that will hide `o`. */
+export interface Reference extends Span {
+  /** What the subquery calls the column. Its own name will not do, since another table may have that too. */
+  readonly copy: string;
+  /** The name that it gives a column of the result, if it does. */
+  readonly output: string | undefined;
+}
+
+export interface Wrapping extends Span {
+  readonly select: Select;
+  readonly alias: string;
+  readonly references: readonly Reference[];
+}
+
+/** More make a subquery that nobody would review, and each costs a pass over the `SELECT`. */
+const MOST_WRAPPED = 16;
+const PLAIN_NAME = /^[A-Za-z_]\w*$/;
+/** These depend on which columns or relations are in sight, or give a name that the text does not show. */
+const SCOPED_WORDS = ["PIVOT", "UNPIVOT", "IDENTIFIER", "VALUES"];
+/** These name their fields after their arguments. */
+const NAMING_WORDS = ["STRUCT", "ARRAYS_ZIP"];
+/** After these, `HAVING` and `ORDER BY` may not see a column that the result has renamed. */
+const NARROWING_WORDS = ["DISTINCT", "ROLLUP", "CUBE", "GROUPING"];
+
+const relationsOf = (from: From): Relation[] =>
+  from.kind === "join" ? [...relationsOf(from.left), ...relationsOf(from.right)] : [from];
+const nameOf = ({ alias, table }: Relation): string | undefined => (alias ?? table)?.parts.at(-1);
+const wordOf = ({ token }: Use): string => (isIdentifier(token) ? token.value.toLowerCase() : "");
+const holds = (span: Span | undefined, { token }: Use): boolean =>
+  span !== undefined && contains(span, token.start) && contains(span, token.end);
+const isQualifier = ({ siblings, at }: Use): boolean => isSymbol(siblings[at + 1], ".");
+const isQualified = ({ siblings, at }: Use): boolean => isSymbol(siblings[at - 1], ".");
+
+function unused(wanted: string, isTaken: (name: string) => boolean): string {
+  let name = wanted;
+  for (let count = 2; isTaken(name.toLowerCase()); count++) name = `${wanted}_${count}`;
+  return name;
+}
+
+/** A template that stands for a table hides no reference. Any other may. */
+function hasTemplate({ text, typed = text }: Script, { start, end }: Span, unexplained: readonly Use[]): boolean {
+  const written = text.slice(start, end);
+  const isPlaceholder = ({ token, siblings, at }: Use): boolean =>
+    token.kind === "template" ||
+    isSymbol(token, "{") ||
+    (isSymbol(token, "%") && siblings[at + 1]?.start === token.end && /^[S(]$/.test(siblings[at + 1]?.value ?? ""));
+  return written !== typed.slice(start, end) || written.includes("{%") || unexplained.some(isPlaceholder);
+}
+
+/** A `*` that would take in the copies. */
+function isStar({ token, siblings, at, caller, isNested }: Use): boolean {
+  const before = siblings[at - 1];
+  if (!isSymbol(token, "*") || isNested) return false;
+  if (!before) return !isWord(caller, "COUNT");
+  return isWord(before, "SELECT", "DISTINCT", "ALL") || isSymbol(before, ",") || before.kind === "hint";
+}
+
+function canBeRenamed(use: Use, isNarrowed: boolean): boolean {
+  const { token, siblings, at, clause, item, isNested, isInRow, isInFilter } = use;
+  const column = siblings[at + 2];
+  const isPlain = token.kind === "word" && column?.kind === "word" && column.start === token.end + ".".length;
+  if (!isPlain || isQualified(use) || siblings[at + 3]?.kind === "group") return false;
+  if (isInRow || (isNested && !isInFilter)) return false;
+  // Spark names an expression without an alias after its columns.
+  if (clause === "select") return isWholeItem(use) || hasAlias(item);
+  return clause !== "later" || !isNarrowed;
+}
+
+const isWholeItem = ({ clause, item, token }: Use): boolean =>
+  clause === "select" && item.length === 3 && item[0] === token;
+
+function hasAlias(item: Use["item"]): boolean {
+  const [before, last] = [item.at(-2), item.at(-1)];
+  if (!isIdentifier(last) || isWord(last, "END", "ISNULL", "NOTNULL")) return false;
+  return isWord(before, "AS") || before?.kind === "group" || (item.length === 4 && isSymbol(item[1], "."));
+}
+
+/** `qualifiers` are the `o` of each `o.id` to rewrite. Undefined unless all can be. */
+function referencesOf(
+  { text }: Script,
+  { statement }: Select,
+  qualifiers: readonly Use[],
+  outside: readonly Use[],
+): Reference[] | undefined {
+  if (qualifiers.length === 0) return [];
+  if (outside.some((use) => isStar(use) || isWord(use.token, ...NAMING_WORDS))) return undefined;
+  const isNarrowed = outside.some(({ token, caller }) => !caller && isWord(token, ...NARROWING_WORDS));
+  const bare = new Set(outside.filter((use) => !isQualifier(use) && !isQualified(use)).map(wordOf));
+  const copies = new Map<string, { written: string; copy: string }>();
+  const taken = new Set(statement.words);
+  const references: Reference[] = [];
+  for (const use of qualifiers) {
+    // A bare `o` may be another relation or a lambda's parameter, which would be the one meant.
+    if (!canBeRenamed(use, isNarrowed) || bare.has(wordOf(use))) return undefined;
+    const span = { start: use.token.start, end: use.siblings[use.at + 2]?.end ?? use.token.end };
+    const written = text.slice(span.start, span.end);
+    const [relation = "", column = ""] = written.split(".");
+    // `SELECT o.id … GROUP BY id` needs the two to be one column.
+    const isGrouped = use.clause !== "from" && use.clause !== "where" && bare.has(column.toLowerCase());
+    const known = copies.get(written.toLowerCase());
+    if (isGrouped || !PLAIN_NAME.test(column) || (known && known.written !== written)) return undefined;
+    const copy = known?.copy ?? unused(`${column}_of_${relation}`, (name) => taken.has(name));
+    copies.set(written.toLowerCase(), { written, copy });
+    taken.add(copy.toLowerCase());
+    references.push({ ...span, copy, output: isWholeItem(use) ? column : undefined });
+  }
+  return references;
+}
+
+function aliasFor({ statement }: Select, names: readonly (string | undefined)[]): string {
+  const plain = names.filter((name) => name !== undefined && PLAIN_NAME.test(name));
+  const wanted = names.length === 2 && plain.length === 2 ? plain.join("_") : `${plain[0] ?? "tables"}_joined`;
+  return unused(wanted, (name) => statement.words.has(name));
+}
+
+function findWrapping(script: Script, join: SqlJoin): Wrapping | WrapObstacle {
+  const wrapped = relationsOf(join);
+  const select = wrapped[0]?.select;
+  if (select?.keywordEnd === undefined || !join.span || wrapped.length > MOST_WRAPPED) return "wrap-syntax";
+  const { statement, relations, comments } = select;
+  const others = relations.filter((relation) => !wrapped.includes(relation));
+  const names = new Set(wrapped.map(nameOf));
+  const { own, following, extent } = usesIn(script.text, select);
+
+  const tables = statement.selects
+    .filter(({ start }) => contains(select, start))
+    .flatMap((each) => each.relations.flatMap(({ table }) => table ?? []));
+  const uses = own.filter((use) => !tables.some((table) => holds(table, use) && isPartOfName(use)));
+  const isNameHidden = (relation: Relation): boolean =>
+    (relation.alias ?? relation.table) !== undefined && !nameOf(relation);
+  if (hasTemplate(script, extent, uses) || wrapped.some(isNameHidden)) return "wrap-template";
+
+  const hinted = comments.flatMap(({ start, end }) =>
+    script.text
+      .slice(start, end)
+      .toLowerCase()
+      .split(/[\s`.,()*/+]+/),
+  );
+  const isOddName = (name: string | undefined): boolean => name !== undefined && !PLAIN_NAME.test(name);
+  if (hinted.some((word) => names.has(word)) || (hinted.length > 0 && [...names].some(isOddName))) return "wrap-hinted";
+
+  const inside = own.filter((use) => holds(join.span, use) && !use.isNested);
+  const outside = uses.filter((use) => !holds(join.span, use));
+  if (
+    statement.words.has("recursive") ||
+    own.some(({ token }) => isWord(token, ...SCOPED_WORDS)) ||
+    inside.some(({ token }) => isWord(token, "LATERAL")) ||
+    // `*` leaves out a source's hidden columns, such as `_metadata`.
+    outside.some((use) => wordOf(use).startsWith("_"))
+  )
+    return "wrap-syntax";
+
+  // Spark reorders a list of tables, and its plan does not say which use of a table is which.
+  const isRepeated = ({ tableName }: Relation): boolean =>
+    tableName !== undefined && others.some((other) => other.tableName === tableName);
+  const isList = own.some(
+    ({ token, clause, caller, isNested }) => clause === "from" && !caller && !isNested && isSymbol(token, ","),
+  );
+  if (isList && wrapped.some(isRepeated)) return "wrap-order";
+
+  // Any word in there may be an alias that we did not take for one.
+  const [words, otherNames] = [new Set(inside.map(wordOf)), new Set(others.map(nameOf))];
+  const mayReach = (use: Use): boolean =>
+    isQualifier(use) &&
+    (use.token.kind === "string" ||
+      (isIdentifier(use.token) &&
+        (names.has(wordOf(use)) || (words.has(wordOf(use)) && !otherNames.has(wordOf(use))))));
+  const qualifiers = outside.filter((use) => mayReach(use) && !/^\d/.test(use.token.value));
+  const isClear = (use: Use): boolean => names.has(wordOf(use)) && !otherNames.has(wordOf(use));
+  const isShadowed = (use: Use): boolean =>
+    use.isNested &&
+    tables.some((table) => !contains(join.span ?? table, table.start) && table.parts.at(-1) === wordOf(use));
+  const references =
+    qualifiers.every((use) => isClear(use) && !isShadowed(use)) && !following.some(mayReach)
+      ? referencesOf(script, select, qualifiers, outside)
+      : undefined;
+  if (!references) return "wrap-reference";
+  return { ...join.span, select, alias: aliasFor(select, wrapped.map(nameOf)), references };
+}
+
+const isPartOfName = (use: Use): boolean => use.token.kind === "template" || isQualifier(use);
+
+const known = new WeakMap<SqlJoin, Wrapping | WrapObstacle>();
+
+export function wrappingOf(script: Script, join: SqlJoin): Wrapping | WrapObstacle {
+  const found = known.get(join) ?? findWrapping(script, join);
+  known.set(join, found);
+  return found;
+}
