@@ -4,7 +4,8 @@ import type { JoinReport } from "../../report/model";
 
 export const OBSTACLES: Readonly<Record<Obstacle, string>> = {
   "no-alias": "it has no name of its own in the query; wrap it in a subquery with an alias",
-  "wrap-template": "it is a join without a name, and a template may refer to the tables that a subquery would hide",
+  "wrap-template":
+    "it is a join without a name, and a template or a pieced-together string may refer to the tables that a subquery would hide",
   "wrap-hinted": "it is a join without a name, and a subquery around it would hide a table from the hint that names it",
   "wrap-syntax": "it is a join without a name, and a subquery around it might change what this `SELECT` means",
   "wrap-reference": "it is a join without a name, and a subquery around it would hide tables that the query refers to",

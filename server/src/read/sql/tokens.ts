@@ -16,7 +16,6 @@ const NO_ITEMS: readonly Token[] = [];
 
 const TEMPLATES: readonly (readonly [open: string, close: string, kind?: Token["kind"]])[] = [
   ["${", "}", "template"],
-  ["{{", "}}", "template"],
   ["{%", "%}", "directive"],
   ["{#", "#}"],
 ];
@@ -47,6 +46,14 @@ function endOfQuoted(text: string, start: number): number {
   return text.length;
 }
 
+/** A string in a template may hold another, as a dbt hook's `"… {{ this }}"` does. */
+function endOfExpression(text: string, start: number): number {
+  for (let at = start + 2; at < text.length;)
+    if (text.startsWith("}}", at)) return at + 2;
+    else at = text[at] === "'" || text[at] === '"' ? endOfQuoted(text, at) : at + 1;
+  return text.length;
+}
+
 /** The end of the token at `at`, and its kind unless it is white space or a comment. */
 function scan(text: string, at: number): [end: number, kind?: Token["kind"]] {
   const char = text.charAt(at);
@@ -57,6 +64,7 @@ function scan(text: string, at: number): [end: number, kind?: Token["kind"]] {
   if (text.startsWith("/*", at)) return [endOfComment(text, at)];
   if (char === "`") return [endOfQuoted(text, at), "name"];
   if (char === "'" || char === '"') return [endOfQuoted(text, at), "string"];
+  if (text.startsWith("{{", at)) return [endOfExpression(text, at), "template"];
   const template = TEMPLATES.find(([open]) => text.startsWith(open, at));
   if (template) return [after(text, template[1], at + 2), template[2]];
   return /\s/.test(char) ? [at + 1] : [at + 1, "symbol"];
