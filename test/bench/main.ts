@@ -2,12 +2,14 @@ import { eventLogs } from "./event-logs";
 import { historyServer } from "./history-server";
 import { picture } from "./picture";
 import * as plans from "./plans";
+import { workspace } from "./workspace";
 
 const BENCHMARKS = {
   inProcess: plans.inProcess,
   overLsp: plans.overLsp,
   startUp: plans.startUp,
   growth: plans.growth,
+  workspace,
   eventLogs,
   historyServer,
   picture,

@@ -1,10 +1,11 @@
 // The packaged extension, installed in code-server, in a workspace that is not trusted.
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { EVENT_LOG } from "../support/event-log";
 import { twoTablePlan } from "../support/analysis";
+import { HINTED_JOIN, HOT_JOIN, HOT_LINE, JOB, LOG, otherJob } from "../support/hot-key-job";
 import { positionOf } from "../support/lsp";
 import { example } from "../support/recorded";
 import { startCodeServer } from "./code-server";
@@ -80,6 +81,62 @@ test("Open Spark Event Log lists the queries and opens the chosen one", async ()
   await screenshot(page, "event-log");
   await slowest.click();
   await expect.poll(() => editorText(page), SLOW).toContain("-- Query 3: slow");
+  await page.close();
+});
+
+test("an event log leads to a warning on the line of Python, where the fix is applied and undone", async () => {
+  const path = join(editor.folder, "etl", "revenue.py");
+  mkdirSync(join(editor.folder, "etl"));
+  writeFileSync(path, JOB);
+  copyFileSync(LOG, join(editor.folder, "nightly.zstd"));
+  const page = await openPlan(editor, "returns.py", otherJob(1), "join(");
+  const row = (hasText) => page.locator(".quick-input-list .monaco-list-row", { hasText });
+  const lens = (hasText) => page.locator(".codelens-decoration a", { hasText });
+  await runCommand(page, "View: Close Primary Side Bar");
+  await runCommand(page, "Joinsight: Open Spark Event Log");
+  await row("nightly.zstd").click();
+  await row("5 joins").click();
+  await lens("Find the code").waitFor();
+  await screenshot(page, "code-1-plan");
+  await lens("Find the code").click();
+
+  const code = page.locator(".monaco-editor[data-uri$='revenue.py']");
+  const codeText = async () => (await code.locator(".view-lines").first().innerText()).replaceAll("\u00A0", " ");
+  const top = async (locator) => (await locator.boundingBox())?.y;
+  const [warning, hotLine] = [code.locator(".squiggly-warning"), code.locator(".view-line", { hasText: "seller_id" })];
+  await warning.waitFor();
+  await lens(/^sort-merge · 200k → 200k rows/)
+    .last()
+    .waitFor();
+  await expect.poll(async () => Math.abs((await top(warning)) - (await top(hotLine))), SLOW).toBeLessThan(2);
+  expect(await code.locator(".active-line-number").innerText()).toBe(String(HOT_LINE));
+  await screenshot(page, "code-2-lenses");
+  await page.keyboard.press("ArrowLeft");
+  await hoverAtCursor(page, "Sort-merge join", code);
+  await screenshot(page, "code-3-hover");
+
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget .monaco-list-row.action.focused", { hasText: "Broadcast sellers" }).waitFor();
+  await screenshot(page, "code-4-fix");
+  await page.keyboard.press("Enter");
+  await expect.poll(codeText, SLOW).toContain(HINTED_JOIN);
+  await page.locator(".tab.dirty", { hasText: "revenue.py" }).waitFor();
+  await page.keyboard.press("Control+z");
+  await expect.poll(codeText, SLOW).toContain(HOT_JOIN);
+  expect(readFileSync(path, "utf8")).toBe(JOB);
+
+  await lens(/^broadcast hash/)
+    .first()
+    .click();
+  await page.locator(".monaco-editor.focused[data-uri^='untitled']").waitFor();
+  await runCommand(page, "Joinsight: Link to Source");
+  await row(/revenue\.py.*5 of 5 joins/).waitFor();
+  await screenshot(page, "code-5-link");
+  await page.keyboard.press("Escape");
+  await runCommand(page, "View: Revert and Close Editor");
+  await warning.waitFor({ state: "detached" });
+  await expect.poll(() => lens("rows").count(), SLOW).toBe(0);
   await page.close();
 });
 

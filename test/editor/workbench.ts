@@ -29,11 +29,11 @@ export async function runCommand(page, title) {
 }
 
 /** The editor shows before the server is up, so the mouse comes back until the hover does. */
-export async function hoverAtCursor(page, expected) {
+export async function hoverAtCursor(page, expected, within = page) {
   const hover = page.locator(".monaco-resizable-hover .monaco-hover:visible");
   const point = async () => {
     await page.mouse.move(5, 5);
-    const { x, y, height } = await page.locator(".cursors-layer .cursor").first().boundingBox();
+    const { x, y, height } = await within.locator(".cursors-layer .cursor").first().boundingBox();
     await page.mouse.move(x + 2, y + height / 2, { steps: 4 });
     await page.waitForTimeout(900);
     return (await hover.allInnerTexts()).join();

@@ -9,6 +9,7 @@ export async function startServer({
   settings = {},
   initializationOptions = { hasClientCommands: true },
   trace = "verbose",
+  isLikeVsCode = false,
 } = {}) {
   const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
   const connection = createMessageConnection(
@@ -19,7 +20,11 @@ export async function startServer({
   const waiting = new Map();
   const versions = new Map();
   let configuration = settings;
-  connection.onRequest((method) => (method === "workspace/configuration" ? [configuration] : null));
+  connection.onRequest((method, params) => {
+    if (method === "workspace/configuration") return [configuration];
+    notifications.push({ method, params });
+    return null;
+  });
   connection.onNotification((method, params) => {
     notifications.push({ method, params });
     if (method === "textDocument/publishDiagnostics") waiting.get(params.uri)?.(params.diagnostics);
@@ -30,6 +35,11 @@ export async function startServer({
     workspace: { configuration: true, workspaceEdit: { documentChanges: true } },
     textDocument: { codeAction: { disabledSupport: true } },
   };
+  if (isLikeVsCode) {
+    capabilities.window = { showDocument: { support: true } };
+    capabilities.workspace.didChangeWatchedFiles = { dynamicRegistration: true };
+    capabilities.textDocument.synchronization = { dynamicRegistration: true };
+  }
   const initialized = await connection.sendRequest("initialize", {
     processId: process.pid,
     rootUri: null,
@@ -49,7 +59,7 @@ export async function startServer({
     request,
     nextDiagnostics,
     received: (method) => notifications.filter((each) => each.method === method).map(({ params }) => params),
-    analyses: () => notifications.filter(({ params }) => params.message?.startsWith("analysed")).length,
+    analyses: () => notifications.filter(({ params }) => params?.message?.startsWith("analysed")).length,
     open(uri, text, languageId = "spark-plan") {
       versions.set(uri, 1);
       void notify("textDocument/didOpen", { textDocument: { uri, languageId, version: 1, text } });
