@@ -101,6 +101,7 @@ describe("the code of an open plan", () => {
     expect(fix.edit.documentChanges.map(({ textDocument }) => textDocument)).toEqual([
       { uri: uri("job.py"), version: 1 },
     ]);
+    expect(fix.title).toMatch(/^Broadcast sellers \(1\.1 MiB\)$/);
     expect(applied(unsaved, fix)).toBe(unsaved.replace(HOT_JOIN, HINTED_JOIN));
     expect(await server.change(uri("job.py"), applied(unsaved, fix))).toMatchObject([{ message: before.message }]);
   });
@@ -217,7 +218,7 @@ describe("Link to Source", () => {
     ]) {
       await server.open(plan, PLAN);
       const text = edited(PLAN, await ask("linkEdits", plan, { paths }));
-      expect(text).toBe(`-- source ${written}\n${PLAN}`);
+      expect(text).toBe(PLAN.replace("\n", `\n-- source ${written}\n`));
       await server.change(plan, text);
       expect(await ask("linkEdits", plan, { paths })).toEqual([]);
       expect(await ask("firstCode", plan)).toMatchObject({ uri: uri("etl/job.py"), range: { start: HOT_IN_CODE } });

@@ -8,7 +8,8 @@ export async function editSource(client: LanguageClient, { edit, uri, checksum }
   const converter = client.protocol2CodeConverter;
   const changes = await converter.asWorkspaceEdit(edit);
   const document = await workspace.openTextDocument(converter.asUri(uri));
-  const start = changes.get(document.uri)[0]?.range.start;
+  // A fix that was chosen in the code itself leaves the cursor where it is.
+  const start = window.activeTextEditor?.document === document ? undefined : changes.get(document.uri)[0]?.range.start;
   await window.showTextDocument(document, {
     viewColumn: window.visibleTextEditors.find((each) => each.document === document)?.viewColumn ?? ViewColumn.Beside,
     preview: false,

@@ -9,7 +9,17 @@ import { HINTED_JOIN, HOT_JOIN, HOT_LINE, JOB, LOG, otherJob } from "../support/
 import { positionOf } from "../support/lsp";
 import { example } from "../support/recorded";
 import { startCodeServer } from "./code-server";
-import { cursorLine, editorText, hoverAtCursor, openPlan, pictureIn, runCommand, screenshot, SLOW } from "./workbench";
+import {
+  cursorLine,
+  editorText,
+  hoverAtCursor,
+  openPlan,
+  openQuickFixes,
+  pictureIn,
+  runCommand,
+  screenshot,
+  SLOW,
+} from "./workbench";
 
 let editor;
 beforeAll(
@@ -54,9 +64,8 @@ test("a fix in a .sql file shows itself, is not saved, and can be undone", async
   const path = join(editor.folder, "job.sql");
   writeFileSync(path, query);
   const page = await openPlan(editor, "job.plan", plan, "SortMergeJoin");
-  await page.locator(".squiggly-info").waitFor();
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.action", { hasText: "(edits job.sql:3)" }).first().waitFor();
+  await page.locator(".codelens-decoration a", { hasText: "Go to job.sql:5" }).waitFor();
+  await openQuickFixes(page, "(edits job.sql:3)");
   await page.keyboard.press("Enter");
   const hinted = page.locator(".view-line", { hasText: /^SELECT.*BROADCAST\(c\)/ });
   await hinted.waitFor();
@@ -116,8 +125,7 @@ test("an event log leads to a warning on the line of Python, where the fix is ap
   await screenshot(page, "code-3-hover");
 
   await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.action.focused", { hasText: "Broadcast sellers" }).waitFor();
+  await openQuickFixes(page, "Broadcast sellers");
   await screenshot(page, "code-4-fix");
   await page.keyboard.press("Enter");
   await expect.poll(codeText, SLOW).toContain(HINTED_JOIN);

@@ -42,6 +42,17 @@ export async function hoverAtCursor(page, expected, within = page) {
   return hover;
 }
 
+/** The editor drops the request when a provider registers or a diagnostic arrives, so the key is pressed until it opens. */
+export async function openQuickFixes(page, first) {
+  const focused = page.locator(".action-widget .monaco-list-row.action.focused");
+  const press = async () => {
+    if ((await focused.count()) === 0) await page.keyboard.press("Control+.");
+    await page.waitForTimeout(1500);
+    return (await focused.allInnerTexts()).join();
+  };
+  await expect.poll(press, SLOW).toContain(first);
+}
+
 export const editorText = async (page) =>
   (await page.locator(".editor-instance .view-lines").first().innerText()).replaceAll("\u00A0", " ");
 

@@ -68,7 +68,7 @@ export const joinsByLine = (report: Report, path: string): ReadonlyMap<number, r
 /** "sort-merge · 200k → 2.4M rows · 61%". Where a line has several joins, each starts with what it brings in. */
 export function lensText(join: JoinReport, isAlone: boolean): string {
   const { choice, cost, findings } = join;
-  const measures = given(flowText(join), cost && shareText(cost.share) + (cost.sharedWith > 0 ? " shared" : ""));
+  const measures = given(flowText(join), cost && shareText(cost.share) + (cost.sharedWith > 0 ? " (shared)" : ""));
   const parts = [
     SHORT_STRATEGY_NAMES[choice.strategy],
     ...(measures.length ? measures : [headlineOf(join, findings[0])]),
@@ -107,7 +107,9 @@ export function actionsInCode(analysis: Analysis, join: JoinReport): Action[] {
   const actions = actionsFor(analysis, join).flatMap((action): Action[] => {
     if (action.kind !== "edit") return action.kind === "capture" ? [] : [action];
     const inCode = action.files.filter(({ path }) => path !== null);
-    return inCode.length === 0 ? [] : [needsProposal ? action : { ...action, files: inCode }];
+    const isHere = inCode.every(({ path }) => path === join.source?.path);
+    const title = isHere ? action.title.replace(/ \(edits .*\)$/, "") : action.title;
+    return inCode.length === 0 ? [] : [{ ...action, title, files: needsProposal ? action.files : inCode }];
   });
   const remedy = join.advice?.remedy;
   const isAdvisedSetting = (action: Action): boolean =>

@@ -28,7 +28,7 @@ function wayToCode(snapshot: Snapshot, abilities: ClientAbilities): CodeLens[] {
     return [{ range, command: revealCommand(`Go to ${placeName(place)}`, locationOf(snapshot, place), abilities) }];
   if (!abilities.clientCommands || analysis.report.plans.at(-1)?.joins[0]?.hasQuery !== false) return [];
   const command = {
-    title: "Find the code of these joins",
+    title: "$(go-to-file) Find the code of these joins",
     command: CLIENT_COMMANDS.findCode,
     arguments: [document.uri],
   };

@@ -27,7 +27,9 @@ function linkEdits(workspace: Workspace, document: TextDocument, paths: readonly
     .map(canonical)
     .filter((path) => !present.areNamed || !present.paths.includes(path))
     .map((path) => sourceLine(path, folder) + lineEnd);
-  return lines.length > 0 ? [TextEdit.insert({ line: 0, character: 0 }, lines.join(""))] : [];
+  // An untitled editor is named by its first line, so a logged query's title stays there.
+  const line = /^-- Query .*[\r\n]/.test(document.getText()) ? 1 : 0;
+  return lines.length > 0 ? [TextEdit.insert({ line, character: 0 }, lines.join(""))] : [];
 }
 
 export function serveLinking(connection: Connection, workspace: Workspace): void {
