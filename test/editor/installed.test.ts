@@ -71,11 +71,10 @@ test("a fix in a .sql file shows itself, is not saved, and can be undone", async
   await hinted.waitFor();
   await page.locator(".tab.dirty", { hasText: "job.sql" }).waitFor();
   await screenshot(page, "source-edit");
-  await page.keyboard.press("Control+z");
-  await page.getByRole("button", { name: /Undo in 2 Files/ }).waitFor();
   expect(readFileSync(path, "utf8")).toBe(query);
-  await page.getByRole("button", { name: /Undo in 2 Files/ }).click();
+  await page.keyboard.press("Control+z");
   await hinted.waitFor({ state: "detached" });
+  await page.locator(".view-line", { hasText: "proposed:" }).waitFor({ state: "detached" });
   await page.close();
 });
 
