@@ -7,6 +7,7 @@ from typing import Any
 from oracle import joins_of, stage_lines
 from pyspark.sql import SparkSession
 from runs import measured, streamed
+from scripts import run_script
 
 ANSWER_MARK = "answer: "
 
@@ -23,6 +24,8 @@ def run(spark: SparkSession, request: dict[str, Any]) -> dict[str, Any]:
         from pyspark.sql.connect.session import SparkSession as RemoteSession
 
         return {"captured": capture(RemoteSession(request["remote"]).sql(request["sql"]), request["snippet"], False)}
+    if "script" in request:
+        return run_script(spark, request["script"])
     if "streams" in request:
         return {"spark": spark.version, "text": streamed(spark, request["sql"], request["streams"]), "stageLines": []}
     df = spark.sql(request["sql"])

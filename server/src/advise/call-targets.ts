@@ -1,6 +1,6 @@
 // Whether a hint can go on a frame of a `.join(` call, and the hints that must leave the call for it.
 
-import { SIDES, opposite, type Side, type UserHint } from "../../../shared/src/joins";
+import { opposite, type Side, type UserHint } from "../../../shared/src/joins";
 import { soleCallOf } from "../infer/evidence/code-match";
 import type { JoinEvidence } from "../infer/evidence/joins";
 import type { CodeHint } from "../read/python/model";
@@ -10,21 +10,20 @@ import { builds, outranks, type Obstacle, type Target } from "./remedy";
 type Call = NonNullable<ReturnType<typeof soleCallOf>>;
 
 /** A hint that was put on the frame elsewhere may serve other joins, and stays. */
-function isInCall({ path, operands, ...sides }: Call, side: Side): boolean {
-  const { hint } = sides[side];
+function isInCall({ path, operands }: Call, side: Side, hint: CodeHint): boolean {
   const isWithin = ({ start, end }: Span): boolean => contains(operands[side], start) && contains(operands[side], end);
-  return hint?.path === path && hint.removal.every(isWithin);
+  return hint.path === path && hint.removal.length > 0 && hint.removal.every(isWithin);
 }
 
-const standsInTheWay = (call: Call, each: Side, hint: UserHint, side: Side): boolean => {
-  const written = call[each].hint?.hint;
-  return written !== undefined && (each === side || outranks(written, hint));
-};
+/** All of them, since taking out the outermost would bare the next. */
+const rivalsOf = (call: Call, hint: UserHint, side: Side): CodeHint[] =>
+  call[opposite(side)].hints.filter((written) => outranks(written.hint, hint));
 
 export function hintsToRemove(call: Call, hint: UserHint, side: Side): CodeHint[] {
-  return SIDES.filter((each) => standsInTheWay(call, each, hint, side) && isInCall(call, each)).flatMap(
-    (each) => call[each].hint ?? [],
-  );
+  return [
+    ...call[side].hints.filter((own) => isInCall(call, side, own)),
+    ...rivalsOf(call, hint, side).filter((rival) => isInCall(call, opposite(side), rival)),
+  ];
 }
 
 /** Undefined where the program leaves it to the query. */
@@ -35,10 +34,9 @@ export function targetInProgram({ inProgram }: JoinEvidence, hint: UserHint, sid
   const call = soleCallOf(inProgram);
   if (!call) return undefined;
   const other = opposite(side);
-  if (call[side].hint?.hint === hint || (!builds(hint) && call[other].hint?.hint === hint))
-    return nameless("already-hinted");
+  const has = (each: Side): boolean => call[each].hints[0]?.hint === hint;
+  if (has(side) || (!builds(hint) && has(other))) return nameless("already-hinted");
   // On its own side the new hint is the outermost, and wins.
-  return standsInTheWay(call, other, hint, side) && !isInCall(call, other)
-    ? nameless("hint-elsewhere")
-    : { kind: "call" };
+  const canWin = rivalsOf(call, hint, side).every((rival) => isInCall(call, other, rival));
+  return canWin ? { kind: "call" } : nameless("hint-elsewhere");
 }

@@ -13,23 +13,21 @@ const NEXT_LINE = /[ \t]*\\?\r?\n[ \t]*(?=\.)/y;
 
 export function callHintEdits(text: string, { inProgram }: JoinEvidence, { hint, side }: HintRemedy): TextEdit[] {
   const call = soleCallOf(inProgram);
-  if (!call || !inProgram?.style) return [];
-  const { broadcast, quote } = inProgram.style;
+  if (!call) return [];
+  const { broadcast, quote } = call.style;
   const { start, end, takesMethod } = call.operands[side];
-  const insert = (at: number, added: string): TextEdit[] => (added ? [{ start: at, end: at, text: added }] : []);
-  const removed = hintsToRemove(call, hint, side).flatMap(({ removal }) =>
+  const deletions = hintsToRemove(call, hint, side).flatMap(({ removal }) =>
     removal.map((span) => ({ ...span, text: "" })),
   );
+  const around = (before: string, after: string): TextEdit[] => [
+    ...(before ? [{ start, end: start, text: before }] : []),
+    ...deletions,
+    { start: end, end, text: after },
+  ];
 
   const isChain = side === "left" && text.slice(start, end).includes("\n");
-  const isReplacing = removed.some((span) => span.end === end);
-  const lead = side === "left" && !isReplacing ? (matchAt(NEXT_LINE, text, end)?.[0] ?? "") : "";
+  if (hint === "BROADCAST" && broadcast && !isChain) return around(`${broadcast}(`, ")");
+  const lead = side === "left" ? (matchAt(NEXT_LINE, text, end)?.[0] ?? "") : "";
   const method = lead + dataFrameCall(hint).replaceAll('"', quote);
-  const [before, after] =
-    hint === "BROADCAST" && broadcast && !isChain
-      ? [`${broadcast}(`, ")"]
-      : takesMethod
-        ? ["", method]
-        : ["(", `)${method}`];
-  return [...insert(start, before), ...removed, ...insert(end, after)];
+  return takesMethod ? around("", method) : around("(", `)${method}`);
 }

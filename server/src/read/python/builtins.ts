@@ -1,111 +1,121 @@
-// As much of Python's library as the paths, lists and tables of a job are built with.
+// As many of Python's functions as the paths, lists and tables of a job are built with.
 
 import { given } from "../../text/lists";
-import { filledIn } from "./strings";
-import {
-  type Arguments,
-  asText,
-  HOLE,
-  itemsOf,
-  listOf,
-  madeFrom,
-  passing,
-  type Scope,
-  type Text,
-  textOf,
-  truthOf,
-  UNKNOWN,
-  type Value,
-} from "./values";
+import { store } from "./branches";
+import { attributeOf, itemsOf } from "./members";
+import { lookUp } from "./scopes";
+import { joinedText, knownText, textOf } from "./texts";
+import { type Call, MOST_ITEMS, UNKNOWN, type Value, constantOf, dictOf, listOf, numberIn, passing } from "./values";
 
-/** A longer list is not followed item by item. */
-export const MOST_ITEMS = 200;
+/** The variables by which `super()` finds its class and its object. No Python name has a space. */
+export const OWN_CLASS = "own class";
+export const OWN_SELF = "own self";
 
-function joinedPath(parts: readonly Value[]): Text {
-  return textOf(parts.map(asText).join("/"));
-}
+type Builtin = (call: Call, first: Value) => Value;
 
-function reduced([step, sequence, start]: readonly Value[], { reading }: Scope): Value {
+function reduce({ positional: [, sequence, start], scope: { reading } }: Call, step: Value): Value {
+  const apply = (sum: Value, item: Value): Value => reading.call(step, passing(sum, item));
   const items = itemsOf(sequence);
-  const apply = (sum: Value, item: Value): Value => reading.call(step ?? UNKNOWN, passing(sum, item));
-  if (items)
-    return (
-      [...given(start), ...items].reduce<Value | undefined>(
-        (sum, item) => (sum ? apply(sum, item) : item),
-        undefined,
-      ) ?? UNKNOWN
-    );
+  if (items) {
+    const [first = UNKNOWN, ...rest] = [...given(start), ...items];
+    return rest.reduce(apply, first);
+  }
   reading.openLoops++;
   apply(UNKNOWN, UNKNOWN);
   reading.openLoops--;
   return UNKNOWN;
 }
 
+function zipped(sequences: readonly Value[]): Value[][] | undefined {
+  const lists = given(...sequences.map(itemsOf));
+  if (lists.length === 0 || lists.length < sequences.length) return undefined;
+  const length = Math.min(...lists.map((list) => list.length));
+  return Array.from({ length }, (_, at) => lists.map((list) => list[at] ?? UNKNOWN));
+}
+
+function map({ positional, scope: { reading } }: Call, step: Value): Value {
+  const rows = zipped(positional.slice(1));
+  if (rows) return listOf(rows.map((row) => reading.call(step, passing(...row))));
+  reading.openLoops++;
+  reading.call(step, { ...passing(), isOpen: true });
+  reading.openLoops--;
+  return UNKNOWN;
+}
+
+function range({ positional }: Call): Value {
+  const [from, to] = positional.length === 1 ? [0, numberIn(positional[0])] : positional.map(numberIn);
+  if (from === undefined || to === undefined || positional.length > 2 || to - from > MOST_ITEMS) return UNKNOWN;
+  return listOf(Array.from({ length: to - from }, (_, at) => constantOf(from + at)));
+}
+
+function enumerate({ positional, named }: Call, sequence: Value): Value {
+  const from = numberIn(positional[1] ?? named.get("start") ?? constantOf(0));
+  const counter = (at: number): Value => (from === undefined ? UNKNOWN : constantOf(from + at));
+  return listOf(itemsOf(sequence)?.map((item, at) => listOf([counter(at), item])));
+}
+
+function getattr({ positional: [, attribute], scope }: Call, owner: Value): Value {
+  const name = knownText(attribute);
+  return name === undefined ? UNKNOWN : attributeOf(owner, name, scope.reading);
+}
+
+function setattr({ positional: [, attribute, value], scope }: Call, owner: Value): Value {
+  const name = knownText(attribute);
+  if (owner.kind === "instance" && name && value) store(owner.fields, name, value, scope.reading);
+  return UNKNOWN;
+}
+
+function superOf({ scope }: Call): Value {
+  const of = lookUp(OWN_CLASS, scope);
+  return of.kind === "class" ? { kind: "super", of, self: lookUp(OWN_SELF, scope) } : UNKNOWN;
+}
+
+function partial({ positional, named, isOpen }: Call, callee: Value): Value {
+  if (callee.kind !== "function" || callee.preset) return UNKNOWN;
+  return { ...callee, preset: { positional: positional.slice(1), named, isOpen } };
+}
+
+function lengthOf(_: Call, sequence: Value): Value {
+  const items = itemsOf(sequence);
+  // An empty list may be one that unread code fills.
+  return items?.length ? constantOf(items.length) : UNKNOWN;
+}
+
+const namespace: Builtin = ({ named }) => ({
+  kind: "instance",
+  of: { kind: "class", members: new Map(), inherited: new Map(), fields: [] },
+  fields: new Map(named),
+});
+const copy: Builtin = (_, sequence) => listOf(itemsOf(sequence)?.slice());
+const joinedPath: Builtin = ({ positional }) => joinedText(positional, textOf("/"));
+
+const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  Object.entries<Builtin>({
+    dedent: (_, text) => text,
+    dict: ({ positional, named, isOpen }) => dictOf(named, isOpen || positional.length > 0),
+    enumerate,
+    getattr,
+    len: lengthOf,
+    list: (call, sequence) => (call.positional.length === 0 ? listOf([]) : copy(call, sequence)),
+    map,
+    partial,
+    range,
+    reduce,
+    reversed: (_, sequence) => listOf(itemsOf(sequence)?.toReversed()),
+    setattr,
+    SimpleNamespace: namespace,
+    str: (_, text) => (text.kind === "text" ? text : UNKNOWN),
+    super: superOf,
+    tuple: copy,
+    zip: ({ positional }) => listOf(zipped(positional)?.map(listOf)),
+  }),
+);
+
+const PATH_MAKER = /path\.join$|(?:^|\.)(?:Pure)?(?:Posix)?Path$/;
+
 /** `dotted` is the function's name as it was imported. Undefined for one that we do not know. */
-export function builtinCall(dotted: string, { positional, named }: Arguments, scope: Scope): Value | undefined {
-  const [first = UNKNOWN] = positional;
-  const items = itemsOf(first);
-  if (/path\.join$|(?:^|\.)(?:Pure)?(?:Posix)?Path$/.test(dotted)) return joinedPath(positional);
-  switch (dotted.replace(/^(?:functools|textwrap)\./, "")) {
-    case "str":
-    case "dedent":
-      return first;
-    case "list":
-    case "tuple":
-    case "sorted":
-      // An order that we do not know changes which tables lie to the left of a join.
-      return items && dotted !== "sorted" ? listOf([...items]) : UNKNOWN;
-    case "dict":
-      return positional.length === 0 ? { kind: "dict", entries: new Map(named) } : UNKNOWN;
-    case "enumerate":
-      return items ? listOf(items.map((item) => listOf([UNKNOWN, item]))) : UNKNOWN;
-    case "zip":
-      return items
-        ? listOf(items.map((_, at) => listOf(positional.map((each) => itemsOf(each)?.[at] ?? UNKNOWN))))
-        : UNKNOWN;
-    case "reduce":
-      return reduced(positional, scope);
-    default:
-      return undefined;
-  }
-}
-
-function textMethod(receiver: Text, name: string, args: Arguments): Value {
-  const items = itemsOf(args.positional[0]);
-  if (name === "format") return filledIn(receiver, args);
-  if (name === "join") return items ? textOf(items.map(asText).join(receiver.text)) : textOf(HOLE);
-  if (name === "joinpath") return joinedPath([receiver, ...args.positional]);
-  // Names are compared in lower case, and paths without their last slash.
-  return /^([lr]?strip|lower|upper|as_posix)$/.test(name) ? receiver : textOf(HOLE);
-}
-
-/** A method of a string, a list or a dictionary. */
-export function builtinMethod(receiver: Value, name: string, args: Arguments): Value {
-  const [first = UNKNOWN, second] = args.positional;
-  if (receiver.kind === "text") return textMethod(receiver, name, args);
-  if (receiver.kind === "list" && receiver.items.length < MOST_ITEMS && (name === "append" || name === "extend"))
-    receiver.items.push(...(name === "append" ? [first] : (itemsOf(first) ?? [UNKNOWN])));
-  if (receiver.kind !== "dict") return UNKNOWN;
-  const { entries } = receiver;
-  if (name === "items") return listOf([...entries].map(([key, value]) => listOf([textOf(key), value])));
-  if (name === "values" || name === "keys")
-    return listOf(name === "keys" ? (itemsOf(receiver) ?? []) : [...entries.values()]);
-  const isKnown = name === "get" && !asText(first).includes(HOLE);
-  return isKnown ? (entries.get(asText(first)) ?? second ?? UNKNOWN) : UNKNOWN;
-}
-
-export function operate(left: Value, operator: string, right: Value): Value {
-  const hasText = left.kind === "text" || right.kind === "text";
-
-  if (operator === "+" && left.kind === "list" && right.kind === "list")
-    return left.items.length + right.items.length <= MOST_ITEMS ? listOf([...left.items, ...right.items]) : UNKNOWN;
-  if (hasText && (operator === "+" || operator === "/"))
-    return textOf([left, right].map(asText).join(operator === "/" ? "/" : ""));
-  if (left.kind === "text" && operator === "%")
-    return filledIn(left, passing(...(right.kind === "list" ? right.items : [right])));
-  if (["==", "!=", "is", "is not"].includes(operator) && [left, right].every((each) => truthOf(each) !== undefined)) {
-    const plain = (each: Value): unknown => (each.kind === "constant" ? each.value : asText(each));
-    return { kind: "constant", value: (plain(left) === plain(right)) === (operator === "==" || operator === "is") };
-  }
-  return madeFrom([left, right]);
+export function builtinCall(dotted: string, call: Call): Value | undefined {
+  const name = dotted.replace(/^(?:functools|textwrap|types)\./, "");
+  const builtin = PATH_MAKER.test(dotted) ? joinedPath : BUILTINS.get(name);
+  return builtin?.(call, call.positional[0] ?? UNKNOWN);
 }

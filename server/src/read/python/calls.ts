@@ -1,61 +1,68 @@
 // Calls of the program's own functions and classes.
 
 import { given } from "../../text/lists";
-import { evaluate } from "./expressions";
-import { execute } from "./statements";
+import { either, store } from "./branches";
+import { OWN_SELF } from "./builtins";
+import { evaluate, execute, innerScope, sourceOf } from "./scopes";
 import { childOf, inside, splitAt } from "./syntax";
 import {
-  either,
-  innerScope,
-  listOf,
-  sourceOf,
-  UNKNOWN,
   type Arguments,
   type Callable,
   type Class,
+  type Instance,
   type Reading,
   type Scope,
+  UNKNOWN,
   type Value,
+  dictOf,
+  listOf,
+  passing,
 } from "./values";
 
-function bind({ definition, self }: Callable, args: Arguments, scope: Scope, withDefaults: boolean): void {
-  const positional = [...given(self), ...args.positional];
+function bind({ definition, self, preset = passing() }: Callable, args: Arguments, scope: Scope): void {
+  const positional = [...given(self), ...preset.positional, ...args.positional];
+  const named = new Map([...preset.named, ...args.named]);
+  const isOpen = args.isOpen || preset.isOpen;
   const list = childOf(definition, "ParamList");
-  for (const run of splitAt(list ? inside(list) : [], ",")) {
-    const name = run.find(({ type }) => type === "VariableName");
-    const hasDefault = withDefaults && !args.named.has("**") && run.at(-2)?.type === "AssignOp";
-    if (!name) continue;
-    const written = sourceOf(name, scope);
-    const value =
-      run[0]?.type === "*"
-        ? withDefaults
-          ? listOf(positional.splice(0))
-          : UNKNOWN
-        : run[0]?.type === "**"
-          ? UNKNOWN
-          : (positional.shift() ?? args.named.get(written) ?? (hasDefault ? evaluate(run.at(-1), scope) : UNKNOWN));
-    scope.names.set(written, value);
+  // A wrapper passes a method's object on as a plain argument.
+  if (positional[0]?.kind === "instance" || self) scope.names.set(OWN_SELF, positional[0] ?? UNKNOWN);
+
+  for (const parameter of splitAt(list ? inside(list) : [], ",")) {
+    const nameNode = parameter.find(({ type }) => type === "VariableName");
+    if (!nameNode) continue;
+    const name = sourceOf(nameNode, scope);
+    const stars = parameter[0]?.type;
+    const hasDefault = !isOpen && parameter.at(-2)?.type === "AssignOp";
+    const fallback = (): Value => (hasDefault ? evaluate(parameter.at(-1), scope) : UNKNOWN);
+    if (stars === "*") scope.names.set(name, listOf(isOpen ? undefined : positional.splice(0)));
+    else if (stars === "**") scope.names.set(name, dictOf(named, isOpen));
+    else scope.names.set(name, named.get(name) ?? positional.shift() ?? fallback());
+    named.delete(name);
   }
 }
 
-/** Without `withDefaults` the caller is unseen, and may pass anything. */
-export function callFunction(callee: Callable, args: Arguments, withDefaults = true): Value {
+export function callFunction(callee: Callable, args: Arguments): Value {
   const { definition } = callee;
   const scope = innerScope(callee.scope);
-  bind(callee, args, scope, withDefaults);
+  bind(callee, args, scope);
   if (definition.type === "LambdaExpression") return evaluate(definition.children.at(-1), scope);
   execute(childOf(definition, "Body"), scope);
   const [first = UNKNOWN, ...rest] = scope.returns;
   return rest.reduce(either, first);
 }
 
-export function construct(of: Class, args: Arguments, reading: Reading): Value {
-  const instance: Value = { kind: "instance", of, fields: new Map() };
+export function construct(of: Class, args: Arguments, reading: Reading): Instance {
+  const instance: Instance = { kind: "instance", of, fields: new Map() };
   const initialise = of.members.get("__init__");
-  if (initialise?.kind === "function") reading.call({ ...initialise, self: instance }, args);
-  else
-    of.fields.forEach((name, at) =>
-      instance.fields.set(name, args.positional[at] ?? args.named.get(name) ?? of.members.get(name) ?? UNKNOWN),
-    );
+  if (initialise?.kind === "function") {
+    reading.call({ ...initialise, self: instance }, args);
+    return instance;
+  }
+  for (const [at, name] of of.fields.entries()) {
+    const fallback = args.isOpen ? undefined : of.members.get(name);
+    store(instance.fields, name, args.positional[at] ?? args.named.get(name) ?? fallback ?? UNKNOWN, reading);
+  }
+  const finish = of.members.get("__post_init__");
+  if (finish?.kind === "function") reading.call({ ...finish, self: instance }, passing());
   return instance;
 }

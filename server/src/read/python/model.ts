@@ -10,7 +10,7 @@ export type CodeTables = readonly (string | undefined)[];
 export interface CodeHint {
   readonly hint: UserHint;
   readonly path: string;
-  /** The text to delete to be rid of it. */
+  /** The text to delete to be rid of it. Empty where it must stay. */
   readonly removal: readonly Span[];
 }
 
@@ -20,7 +20,8 @@ export interface CodeSide {
   readonly mentions: readonly string[];
   /** The joins nearest below. */
   readonly joins: readonly CodeJoin[];
-  readonly hint: CodeHint | undefined;
+  /** Every hint that it may carry, the outermost first. */
+  readonly hints: readonly CodeHint[];
 }
 
 export interface Operand extends Span {
@@ -28,8 +29,24 @@ export interface Operand extends Span {
   readonly takesMethod: boolean;
 }
 
-/** One time that a `.join(` or a `JOIN` is reached. A loop or a helper reaches it several times. */
-export interface CodeJoin extends BySide<CodeSide> {
+/** How a hint would be written at one call. */
+export interface CodeStyle {
+  /** Such as `F.broadcast`, where the file uses that function and the call can see it. */
+  readonly broadcast: string | undefined;
+  readonly quote: '"' | "'";
+}
+
+export interface CallForm {
+  readonly kind: "call";
+  readonly operands: BySide<Operand>;
+  readonly style: CodeStyle;
+}
+
+/** `scattered`: its parts are written in several places, so no one edit can hint it. */
+export type CodeForm = CallForm | Readonly<{ kind: "sql"; join: SqlJoin; script: Script } | { kind: "scattered" }>;
+
+/** What the text of a join says. */
+export interface WrittenJoin extends BySide<CodeSide> {
   readonly path: string;
   /** The word `join` or `JOIN`. */
   readonly at: Span;
@@ -37,20 +54,19 @@ export interface CodeJoin extends BySide<CodeSide> {
   readonly type: JoinType | "subquery" | undefined;
   /** In lower case. Undefined where its condition may name other columns too. */
   readonly keyWords: ReadonlySet<string> | undefined;
-  /** It stands in a loop whose rounds are unknown. */
-  readonly mayRepeat: boolean;
-  readonly form: Readonly<{ kind: "call"; operands: BySide<Operand> } | { kind: "sql"; join: SqlJoin; script: Script }>;
+  readonly form: CodeForm;
 }
 
-/** How a file writes a broadcast. */
-export interface CodeStyle {
-  /** Such as `F.broadcast`, where the file uses or imports that function. */
-  readonly broadcast: string | undefined;
-  readonly quote: '"' | "'";
+/** One time that a `.join(` or a `JOIN` is reached. A loop or a helper reaches it several times. */
+export interface CodeJoin extends WrittenJoin {
+  /** It stands in a loop whose rounds are unknown. */
+  readonly mayRepeat: boolean;
+  /** It was reached from a function that nothing is seen to call. */
+  readonly mayBeUnused: boolean;
+  /** A later condition drops some of its rows, from which Spark may give it another type. */
+  isFiltered: boolean;
 }
 
 export interface Program {
   readonly joins: readonly CodeJoin[];
-  /** By path. */
-  readonly styles: ReadonlyMap<string, CodeStyle>;
 }

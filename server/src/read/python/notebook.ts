@@ -1,10 +1,25 @@
 // The cells of an exported Databricks notebook that are not Python.
 
 import type { Span } from "../../text/span";
+import { setVariable } from "./scopes";
+import { readSql } from "./sql-strings";
+import { textFrom } from "./texts";
+import type { Module } from "./values";
 
 export type Magic = Span & Readonly<{ kind: "sql" } | { kind: "run"; module: readonly string[] }>;
 
 const MAGIC_CELL = /^# MAGIC +%(sql|run)\b(.*(?:\r?\n# MAGIC.*)*)/gm;
+
+export function executeCell(cell: Magic, module: Module): void {
+  const { scope } = module;
+  if (cell.kind === "run") {
+    const names = scope.reading.moduleNamed(cell.module, module)?.scope.names;
+    names?.forEach((value, name) => setVariable(name, value, scope));
+    return;
+  }
+  const text = module.sqlText().slice(cell.start, cell.end);
+  readSql(textFrom([{ text, origin: { module, start: cell.start, literal: cell } }]), new Map(), scope.reading);
+}
 
 export function magicCellsIn(text: string): Magic[] {
   return [...text.matchAll(MAGIC_CELL)].map(({ index: start, 0: cell, 1: kind, 2: rest = "" }) => {

@@ -3,19 +3,22 @@
 import { MAX_QUERY_SIZE } from "../limits";
 import { type SourceFile, isPython } from "../source-file";
 import { callFunction, construct } from "./calls";
+import { valueOfExpression } from "./expressions";
 import { ModulePaths } from "./imports";
-import type { CodeJoin, CodeStyle, Program } from "./model";
-import { magicCellsIn } from "./notebook";
-import { readSql } from "./sql-strings";
-import { execute } from "./statements";
+import { attributeOf } from "./members";
+import type { CodeJoin, Program, WrittenJoin } from "./model";
+import { executeCell, magicCellsIn } from "./notebook";
+import { unboundMethod } from "./spark-calls";
+import { executeStatement } from "./statements";
 import { asSqlText } from "./strings";
-import { styleOf } from "./style";
+import { habitsOf } from "./style";
 import { type Syntax, parsePython } from "./syntax";
 import {
   type Arguments,
   type Callable,
-  type Frame,
+  type Habits,
   type Module,
+  type Names,
   type Reading,
   type Scope,
   UNKNOWN,
@@ -26,18 +29,23 @@ import {
 /** For each file or function that is started from. A job takes a few thousand; calls that fan out would never end. */
 const MOST_STEPS = 200_000;
 const DEEPEST_CALL = 30;
+/** A function that calls itself is entered once more, which shows that its joins are reached several times. */
+const MOST_ENTRIES = 2;
+const UNSEEN_ARGUMENTS: Arguments = { ...passing(), isOpen: true };
 
 class ProgramReading implements Reading {
-  readonly views = new Map<string, Frame>();
-  readonly styles = new Map<string, CodeStyle>();
+  views: Names = new Map();
   openLoops = 0;
+  overwritten: Reading["overwritten"];
   /** Each with the function that was started from, if it was not a file. */
   private readonly found: { join: CodeJoin; start: Syntax | undefined }[] = [];
   private readonly modules = new Map<string, Module>();
   private readonly paths: ModulePaths;
-  private readonly defined = new Map<Syntax, Callable>();
+  /** Each with the temporary views of the job that defined it. */
+  private readonly defined = new Map<Syntax, { callee: Callable; views: Names }>();
   private readonly called = new Set<Syntax>();
-  private readonly stack: Syntax[] = [];
+  private readonly handedOver = new Set<Syntax>();
+  private stack: Callable[] = [];
   private start: Syntax | undefined;
   private steps = 0;
 
@@ -45,48 +53,73 @@ class ProgramReading implements Reading {
     this.paths = new ModulePaths([...texts.keys()]);
   }
 
-  /** Each file from its top, and then each function that nothing was seen to call. */
+  /** Each file from its top, and then each function that unread code may call. */
   joins(): CodeJoin[] {
-    for (const path of this.texts.keys()) this.from(undefined, () => this.load(path));
-    for (const [definition, callee] of this.defined)
-      if (!this.called.has(definition)) this.from(definition, () => this.callUnseen(callee));
+    const isEntry = (definition: Syntax): boolean => !this.called.has(definition) || this.handedOver.has(definition);
+    for (const path of this.texts.keys()) this.from(undefined, new Map(), () => this.load(path));
+    for (const [definition, { callee, views }] of this.defined)
+      if (isEntry(definition)) this.from(definition, views, () => this.callUnseen(callee));
     // A function may have been started from before its caller was.
-    return this.found.filter(({ start }) => !start || !this.called.has(start)).map(({ join }) => join);
+    return this.found.filter(({ start }) => !start || isEntry(start)).map(({ join }) => join);
   }
 
-  step(): boolean {
-    return ++this.steps <= MOST_STEPS;
+  evaluate(node: Syntax | undefined, scope: Scope): Value {
+    return node && ++this.steps <= MOST_STEPS ? valueOfExpression(node, scope) : UNKNOWN;
+  }
+
+  execute(node: Syntax | undefined, scope: Scope): boolean {
+    // Once the steps are spent, every loop and function is left.
+    return node !== undefined && (++this.steps > MOST_STEPS || executeStatement(node, scope));
   }
 
   call(callee: Value, args: Arguments): Value {
     if (callee.kind === "class") return construct(callee, args, this);
-    if (callee.kind !== "function" || this.stack.length > DEEPEST_CALL) return UNKNOWN;
-    const { definition } = callee;
-    if (this.stack.includes(definition)) return UNKNOWN;
-    this.called.add(definition);
-    this.stack.push(definition);
+    if (callee.kind === "unknown") return unboundMethod(callee, args.positional);
+    const target = callee.kind === "instance" ? attributeOf(callee, "__call__", this) : callee;
+    if (target.kind !== "function" || this.stack.length > DEEPEST_CALL) return UNKNOWN;
+    const entries = this.stack.filter(
+      ({ definition, scope }) => definition === target.definition && scope === target.scope,
+    );
+    if (entries.length >= MOST_ENTRIES) return UNKNOWN;
+    if (target.definition !== this.start) this.called.add(target.definition);
+    return this.enter(target, args);
+  }
+
+  define(callee: Callable): void {
+    this.defined.set(callee.definition, { callee, views: this.views });
+  }
+
+  handOver({ definition }: Callable): void {
+    this.handedOver.add(definition);
+  }
+
+  record(written: WrittenJoin): CodeJoin {
+    const { start, openLoops } = this;
+    const join = { ...written, mayRepeat: openLoops > 0, mayBeUnused: start !== undefined, isFiltered: false };
+    this.found.push({ join, start });
+    return join;
+  }
+
+  moduleNamed(parts: readonly string[], importer: Module): Module | undefined {
+    const path = this.paths.find(parts, importer.path);
+    if (path === undefined) return undefined;
+    // A module is loaded once, whichever way of a branch or round of a loop imports it.
+    const { overwritten, openLoops } = this;
+    Object.assign(this, { overwritten: undefined, openLoops: 0 });
+    const module = this.load(path);
+    Object.assign(this, { overwritten, openLoops });
+    return module;
+  }
+
+  private enter(callee: Callable, args: Arguments): Value {
+    this.stack.push(callee);
     const value = callFunction(callee, args);
     this.stack.pop();
     return value;
   }
 
-  define(callee: Callable): void {
-    this.defined.set(callee.definition, callee);
-  }
-
-  record(join: CodeJoin): void {
-    this.found.push({ join, start: this.start });
-  }
-
-  moduleNamed(parts: readonly string[], importer: Module): Module | undefined {
-    const path = this.paths.find(parts, importer.path);
-    return path === undefined ? undefined : this.load(path);
-  }
-
-  private from(start: Syntax | undefined, read: () => void): void {
-    [this.start, this.steps, this.openLoops, this.stack.length] = [start, 0, 0, 0];
-    // One job's temporary views are not another's.
-    if (!start) this.views.clear();
+  private from(start: Syntax | undefined, views: Names, read: () => void): void {
+    Object.assign(this, { start, views, steps: 0, openLoops: 0, overwritten: undefined, stack: [] });
     try {
       read();
     } catch (error) {
@@ -96,18 +129,24 @@ class ProgramReading implements Reading {
   }
 
   private callUnseen(callee: Callable): void {
-    const { self, decorators } = callee;
-    const isOnInstance = self?.kind === "class" && !decorators.includes("staticmethod");
-    const instance: Value | undefined = isOnInstance ? { kind: "instance", of: self, fields: new Map() } : undefined;
-    const initialise = isOnInstance ? self.members.get("__init__") : undefined;
-    this.stack.push(callee.definition);
+    const { self: owner, decorators } = callee;
+    if (owner?.kind !== "class" || decorators.includes("staticmethod")) {
+      this.enter({ ...callee, self: undefined }, UNSEEN_ARGUMENTS);
+      return;
+    }
+    const instance: Value = {
+      kind: "instance",
+      of: owner,
+      fields: new Map(owner.fields.map((name) => [name, UNKNOWN])),
+    };
+    const initialise = owner.members.get("__init__");
     if (initialise?.kind === "function" && initialise.definition !== callee.definition) {
       const before = this.found.length;
-      callFunction({ ...initialise, self: instance }, passing(), false);
+      this.enter({ ...initialise, self: instance }, UNSEEN_ARGUMENTS);
       // Its joins are counted once, where it is started from itself.
       this.found.length = before;
     }
-    callFunction({ ...callee, self: instance }, passing(), false);
+    this.enter({ ...callee, self: decorators.includes("classmethod") ? owner : instance }, UNSEEN_ARGUMENTS);
   }
 
   private load(path: string): Module {
@@ -116,17 +155,19 @@ class ProgramReading implements Reading {
     const text = this.texts.get(path) ?? "";
     const root = parsePython(text);
     let sqlText: string | undefined;
-    const scope: Scope = { names: new Map(), outer: undefined, module: () => module, reading: this, returns: [] };
-    const module: Module = { path, text, scope, sqlText: () => (sqlText ??= asSqlText(text, root)) };
+    let habits: Habits | undefined;
+    const module: Module = {
+      path,
+      text,
+      scope: { names: new Map(), homes: new Map(), outer: undefined, module: () => module, reading: this, returns: [] },
+      sqlText: () => (sqlText ??= asSqlText(text, root)),
+      habits: () => (habits ??= habitsOf(text)),
+    };
     this.modules.set(path, module);
     for (const part of [...root.children, ...magicCellsIn(text)].sort((a, b) => a.start - b.start)) {
-      if ("type" in part) execute(part, scope);
-      else if (part.kind === "sql") readSql({ module, span: part, fills: [] });
-      else
-        for (const [name, value] of this.moduleNamed(part.module, module)?.scope.names ?? [])
-          scope.names.set(name, value);
+      if ("type" in part) this.execute(part, module.scope);
+      else executeCell(part, module);
     }
-    this.styles.set(path, styleOf(text, scope));
     return module;
   }
 }
@@ -135,5 +176,5 @@ class ProgramReading implements Reading {
 export function readProgram(sources: readonly SourceFile[]): Program {
   const files = sources.filter((file) => isPython(file) && !file.isNotUtf8 && file.text.length <= MAX_QUERY_SIZE);
   const reading = new ProgramReading(new Map(files.map(({ path, text }) => [path, text])));
-  return { joins: reading.joins(), styles: reading.styles };
+  return { joins: reading.joins() };
 }

@@ -1,141 +1,93 @@
-// The calls of PySpark that make, name, hint or join a frame.
+// The calls of PySpark that read, name or change a frame.
 
-import type { JoinType, UserHint } from "../../../../shared/src/joins";
-import type { Span } from "../../text/span";
-import { userHintNamed } from "../sql/hint-comments";
-import { joinedFrame, unionOf } from "./frames";
-import type { CodeJoin, Operand } from "./model";
-import { folderAt, readSql, tableNamed } from "./sql-strings";
-import type { Syntax } from "./syntax";
-import {
-  asFrame,
-  asText,
-  itemsOf,
-  madeFrom,
-  sourceOf,
-  UNKNOWN,
-  type Arguments,
-  type Frame,
-  type Scope,
-  type Unknown,
-  type Value,
-} from "./values";
+import { store } from "./branches";
+import { asFrame, markFiltered, unionOf } from "./frames";
+import { broadcastCall, hintMethod } from "./hint-calls";
+import { joinCall } from "./join-calls";
+import { readSql } from "./sql-strings";
+import { folderAt, tableNamed } from "./tables";
+import { asText, knownText } from "./texts";
+import { type Call, FOREIGN, type Frame, UNKNOWN, type Unknown, type Value, argumentOf } from "./values";
+import { madeFrom } from "./words";
 
-export interface Call extends Arguments {
-  /** The whole `a.join(b)`. */
-  readonly node: Syntax;
-  /** The method's or the function's name. */
-  readonly name: string;
-  readonly nameAt: Span;
-  readonly receiverNode: Syntax | undefined;
-  /** Each argument as written, by its place or its keyword. */
-  readonly nodes: ReadonlyMap<number | string, Syntax>;
-  readonly scope: Scope;
-}
-
-const TYPES: ReadonlyMap<string, JoinType> = new Map(
-  Object.entries({
-    Inner: "inner",
-    Cross: "cross",
-    LeftOuter: "left leftouter",
-    RightOuter: "right rightouter",
-    FullOuter: "outer full fullouter",
-    LeftSemi: "semi leftsemi",
-    LeftAnti: "anti leftanti",
-  }).flatMap(([type, names]) => names.split(" ").map((name) => [name, type as JoinType] as const)),
-);
-
-const READERS = new Set(["parquet", "orc", "csv", "json", "text", "load", "forPath"]);
+const READERS = new Set(["parquet", "orc", "csv", "json", "text", "load"]);
 const UNIONS = new Set(["union", "unionAll", "unionByName"]);
+const FILTERS = new Set(["filter", "where", "dropna"]);
 /** A plan shows what follows one of these as an RDD. */
-const CUTS_LINEAGE = new Set(["checkpoint", "localCheckpoint", "toPandas", "collect", "first", "head", "take"]);
+const CUTS_LINEAGE = new Set(["checkpoint", "localCheckpoint", "collect", "first", "head", "take"]);
+const LEAVES_SPARK = new Set(["toPandas", "toArrow", "pandas_api"]);
 const NAMES_A_VIEW = /^(?:create(?:OrReplace)?(?:Global)?TempView|registerTempTable)$/;
-const TAKES_METHOD = new Set(["VariableName", "CallExpression", "MemberExpression", "ParenthesizedExpression"]);
+const FRAME_CLASS = /(?:^|\.)DataFrame$/;
 
-const argument = (call: Arguments, place: number, keyword: string): Value | undefined => {
-  const value = call.positional[place] ?? call.named.get(keyword);
-  return value?.kind === "constant" && value.value === null ? undefined : value;
-};
-
-const operandOf = ({ start, end, type }: Syntax): Operand => ({ start, end, takesMethod: TAKES_METHOD.has(type) });
-
-function keyWordsOf(on: Value | undefined): ReadonlySet<string> | undefined {
-  const condition = on && madeFrom([on]);
-  // `config.key` is spelt like a column, but it is no condition until something compares it.
-  const isBareName = (each: Value): boolean => each.kind === "unknown" && each.dotted !== "";
-  const isKnown = on && condition?.isSpeltOut && condition.words.length > 0 && !(itemsOf(on) ?? [on]).some(isBareName);
-  return isKnown ? new Set(condition.words) : undefined;
+/** `DataFrame.join(a, b)` as `a.join(b)` */
+function withoutReceiver(call: Call): Call {
+  const nodes = new Map<number | string, Call["node"]>();
+  for (const [key, node] of call.nodes) nodes.set(typeof key === "number" ? key - 1 : key, node);
+  return { ...call, positional: call.positional.slice(1), receiverNode: call.nodes.get(0), nodes };
 }
 
-function join(receiver: Value, call: Call): Value {
-  const { scope, name, receiverNode, nodes } = call;
-  const [other, otherNode] = [argument(call, 0, "other"), nodes.get(0) ?? nodes.get("other")];
-  const mayBeFrame = other?.kind === "frame" || other?.kind === "unknown";
-  if (!other || !otherNode || !receiverNode || !mayBeFrame) return UNKNOWN;
-  const [on, how] = [argument(call, 1, "on"), argument(call, 2, "how")];
-  // With one argument and no frame in sight, it is far more likely that of a string or a thread.
-  if (name === "join" && !on && !how && receiver.kind !== "frame" && other.kind !== "frame") return UNKNOWN;
-  const found: CodeJoin = {
-    path: scope.module().path,
-    at: call.nameAt,
-    type:
-      name === "crossJoin"
-        ? "Cross"
-        : how
-          ? TYPES.get(asText(how).toLowerCase().replaceAll("_", ""))
-          : call.named.has("**")
-            ? undefined
-            : "Inner",
-    left: asFrame(receiver),
-    right: asFrame(other),
-    keyWords: keyWordsOf(on),
-    mayRepeat: scope.reading.openLoops > 0,
-    form: { kind: "call", operands: { left: operandOf(receiverNode), right: operandOf(otherNode) } },
-  };
-  scope.reading.record(found);
-  return joinedFrame(found);
+/** What a method such as `DataFrame.union` gives where it is handed to `reduce`. */
+export function unboundMethod({ dotted }: Unknown, frames: readonly Value[]): Value {
+  const [owner = "", name = ""] = dotted.split(".").slice(-2);
+  return FRAME_CLASS.test(owner) && UNIONS.has(name) ? unionOf(frames.map(asFrame)) : UNKNOWN;
 }
 
-function hinted(frame: Value, hint: UserHint | undefined, removal: readonly Span[], { scope }: Call): Value {
-  return hint ? { ...asFrame(frame), hint: { hint, path: scope.module().path, removal } } : frame;
-}
-
-function hintMethod(receiver: Value, call: Call): Value {
-  const { nameAt, node, positional, scope } = call;
-  const dot = scope.module().text.lastIndexOf(".", nameAt.start);
-  return hinted(receiver, userHintNamed(asText(positional[0])), [{ start: dot, end: node.end }], call);
-}
-
-export function broadcastOf(call: Call): Value {
-  const { node, nameAt, nodes, scope } = call;
-  const frame = nodes.get(0);
-  if (!frame) return UNKNOWN;
-  // The parentheses stay where they hold lines or an expression together.
-  const needsThem = !TAKES_METHOD.has(frame.type) || sourceOf(node, scope).includes("\n");
-  const removal = needsThem
-    ? [{ start: node.start, end: nameAt.end }]
-    : [
-        { start: node.start, end: frame.start },
-        { start: frame.end, end: node.end },
-      ];
-  return hinted(call.positional[0] ?? UNKNOWN, "BROADCAST", removal, call);
-}
-
-/** A method of a frame, or of a value that may be one. Undefined where the name is not one that tells. */
-export function sparkMethod(receiver: Frame | Unknown, call: Call): Value | undefined {
+/** Undefined where its name does not tell that the receiver is a frame. */
+function frameMethod(receiver: Frame | Unknown, call: Call): Value | undefined {
   const { name, positional, scope } = call;
   const [first = UNKNOWN, ...rest] = positional;
-  if (name === "join" || name === "crossJoin") return join(receiver, call);
+  if (name === "join" || name === "crossJoin") return joinCall(receiver, call);
   if (name === "hint") return hintMethod(receiver, call);
-  if (name === "transform") return scope.reading.call(first, { ...call, positional: [receiver, ...rest] });
-  if (UNIONS.has(name)) return unionOf([receiver, first].map(asFrame));
-  if (NAMES_A_VIEW.test(name)) scope.reading.views.set(asText(first).toLowerCase(), asFrame(receiver));
-  if (receiver.kind === "frame") return CUTS_LINEAGE.has(name) ? UNKNOWN : receiver;
+  if (name === "transform" && first.kind !== "unknown")
+    return scope.reading.call(first, { ...call, positional: [receiver, ...rest] });
+  if (UNIONS.has(name)) return unionOf([receiver, argumentOf(call, 0, "other") ?? UNKNOWN].map(asFrame));
+  if (LEAVES_SPARK.has(name)) return FOREIGN;
+  if (NAMES_A_VIEW.test(name)) {
+    const view = asText(argumentOf(call, 0, "name")).toLowerCase();
+    store(scope.reading.views, view, asFrame(receiver), scope.reading);
+  }
+  if (receiver.kind !== "frame") return undefined;
 
-  const [subject] = [...positional, ...call.named.values()];
-  if (name === "broadcast") return broadcastOf(call);
-  if (subject?.kind !== "text") return undefined;
-  if (name === "sql") return subject.literal ? readSql(subject.literal) : UNKNOWN;
-  if (name === "table") return tableNamed(subject.text, scope.reading);
-  return READERS.has(name) ? folderAt(subject.text) : undefined;
+  if (FILTERS.has(name)) markFiltered(receiver);
+  return name === "transform" || CUTS_LINEAGE.has(name) ? UNKNOWN : receiver;
+}
+
+/** The keyword of the first parameter, where it is not `path`. */
+const SUBJECTS = new Map([
+  ["sql", "sqlQuery"],
+  ["table", "tableName"],
+]);
+
+function pathOptionIn(call: Call): Value | undefined {
+  if (call.name === "options") return call.named.get("path");
+  return call.name === "option" && knownText(call.positional[0]) === "path" ? call.positional[1] : undefined;
+}
+
+function readerMethod(receiver: Unknown, call: Call): Value | undefined {
+  const { name, scope } = call;
+  const option = pathOptionIn(call);
+  if (option) return { ...madeFrom([option]), path: asText(option) };
+  if (receiver.path !== undefined && ["option", "options", "format", "schema"].includes(name)) return receiver;
+
+  const subject = argumentOf(call, 0, SUBJECTS.get(name) ?? "path");
+  if (name === "load" && !subject && receiver.path !== undefined) return read(folderAt(receiver.path), receiver);
+  if (name === "sql" && subject?.kind === "text") return readSql(subject, call.named, scope.reading);
+  if (name === "table" && subject) return read(tableNamed(asText(subject), scope.reading.views), subject);
+  // `json.load(file)` gives no frame.
+  const isRead = READERS.has(name) && (subject?.kind === "text" || name !== "load" || receiver.words.includes("read"));
+  return isRead && subject ? read(folderAt(asText(subject)), subject) : undefined;
+}
+
+/** Where the table has no known name, the words that it was asked for by may still tell. */
+const read = (frame: Frame, source: Value): Frame =>
+  source.kind === "unknown" ? { ...frame, mentions: asFrame(source).mentions } : frame;
+
+/** Undefined where it is not one of Spark's, as far as its name shows. */
+export function sparkCall(callee: Unknown, receiver: Value | undefined, call: Call): Value | undefined {
+  if (/(?:^|\.)broadcast$/.test(callee.dotted)) return broadcastCall(call);
+  if (receiver?.kind === "frame") return frameMethod(receiver, call);
+  if (receiver?.kind !== "unknown") return undefined;
+  if (FRAME_CLASS.test(receiver.dotted))
+    return frameMethod(asFrame(call.positional[0] ?? UNKNOWN), withoutReceiver(call));
+  return frameMethod(receiver, call) ?? readerMethod(receiver, call);
 }

@@ -1,75 +1,85 @@
 // The joins of a query that Python hands to Spark, and the frame that it gives.
 
 import { bySide } from "../../../../shared/src/joins";
-import { applyEdits, contains } from "../../text/span";
-import type { From, Query, Relation, SqlJoin } from "../sql/model";
+import type { From, Query, Relation, Script, SqlJoin } from "../sql/model";
 import { scanSql } from "../sql/scanner";
-import { joinedFrame, unionOf } from "./frames";
-import { type Frame, frameOf, type Reading, type Text } from "./values";
+import { store } from "./branches";
+import { frameOf, markFiltered, recordJoin, tablesOf, unionOf } from "./frames";
+import { literalForms } from "./sql-literals";
+import { folderAt, tableNamed } from "./tables";
+import { originAt, replacedIn, textOf } from "./texts";
+import type { Frame, Reading, Text, Value } from "./values";
 
 const VIEW =
   /^\s*(?:create\s+(?:or\s+replace\s+)?(?:global\s+)?temp(?:orary)?\s+view|cache\s+(?:lazy\s+)?table)\s+`?(\w+)/i;
 /** Far more than anyone nests, and the walk recurses. */
 const DEEPEST = 200;
+/** What is unknown, and what `spark.sql("… {name}", name=…)` fills in itself. */
+const GAP = /\0|(?<!\$)\{(\w+)\}/g;
 
-/** The table, or the temporary view, that a name such as `db.orders` stands for. */
-export function tableNamed(qualified: string, { views }: Reading): Frame {
-  const name = qualified
-    .slice(qualified.lastIndexOf(".") + 1)
-    .replaceAll("`", "")
-    .toLowerCase();
-  const isLocal = !qualified.includes(".") || qualified.startsWith("global_temp.");
-  return (isLocal && views.get(name)) || frameOf([/^[\p{L}\d_-]+$/u.test(name) ? name : undefined]);
-}
+class SqlReading {
+  private readonly frames = new Map<From, Frame>();
+  private readonly forms: ReturnType<typeof literalForms>;
 
-/** The last folder of a path, as a plan shows it. */
-export function folderAt(path: string): Frame {
-  const name = /([^/\\]*)[/\\]*$/.exec(path.slice(-200))?.[1] ?? "";
-  return frameOf([/^[\p{L}\d_.= -]+$/u.test(name) ? name.toLowerCase() : undefined]);
-}
+  constructor(
+    private readonly query: Text,
+    private readonly script: Script,
+    private readonly passed: ReadonlyMap<string, Value>,
+    private readonly reading: Reading,
+  ) {
+    this.forms = literalForms(query, script);
+  }
 
-export function readSql({ module, span, fills }: NonNullable<Text["literal"]>): Frame {
-  const {
-    path,
-    scope: { reading },
-  } = module;
-  const script = { ...scanSql(module.sqlText(), [span], path), typed: module.text };
-  const frames = new Map<From, Frame>();
+  result(): Frame {
+    let result = frameOf([undefined]);
+    for (const statement of this.script.statements) {
+      const text = this.script.text.slice(statement.start, statement.end);
+      for (const join of statement.joins) this.frameFor(join, 0);
+      result = this.queryFrame(statement.result, 0);
+      if (/\b(?:where|having)\b/i.test(text)) markFiltered(result);
+      const view = VIEW.exec(text)?.[1];
+      if (view && statement.selects.length > 0) store(this.reading.views, view.toLowerCase(), result, this.reading);
+    }
+    return result;
+  }
 
-  const relationFrame = ({ body, table }: Relation, depth: number): Frame => {
-    if (body) return queryFrame(body, depth);
-    const own = fills.filter(({ start }) => table && contains(table, start));
-    const written = table ? applyEdits(script.text, own, table) : "";
-    const [, folder] = /^\w+\.`(.*\/.*)`$/.exec(written) ?? [];
-    return folder ? folderAt(folder) : tableNamed(written, reading);
-  };
+  private queryFrame(query: Query | undefined, depth: number): Frame {
+    const branches = query?.branches ?? [];
+    return branches.length > 0 ? unionOf(branches.map(({ from }) => this.frameFor(from, depth))) : frameOf([undefined]);
+  }
 
-  const joinFrame = (join: SqlJoin, depth: number): Frame => {
-    const { left, right } = bySide((side) => frameFor(join[side], depth + 1));
-    const keyWords = join.keyWords && new Set(join.keyWords.flatMap((words) => [...words]));
-    const form = { kind: "sql", join, script } as const;
-    const found = { path, at: join.at, type: join.type, left, right, keyWords, mayRepeat: reading.openLoops > 0, form };
-    reading.record(found);
-    return joinedFrame(found);
-  };
-
-  function frameFor(from: From | undefined, depth: number): Frame {
+  private frameFor(from: From | undefined, depth: number): Frame {
     if (!from || depth > DEEPEST) return frameOf([undefined]);
-    const frame = frames.get(from) ?? (from.kind === "join" ? joinFrame(from, depth) : relationFrame(from, depth + 1));
-    frames.set(from, frame);
+    const frame =
+      this.frames.get(from) ??
+      (from.kind === "join" ? this.joinFrame(from, depth + 1) : this.relationFrame(from, depth + 1));
+    this.frames.set(from, frame);
     return frame;
   }
 
-  function queryFrame({ branches }: Query, depth: number): Frame {
-    return branches.length > 0 ? unionOf(branches.map(({ from }) => frameFor(from, depth))) : frameOf([undefined]);
+  private relationFrame({ body, table }: Relation, depth: number): Frame {
+    if (body) return this.queryFrame(body, depth);
+    const written = table ? this.script.text.slice(table.start, table.end) : "";
+    const passed = this.passed.get(/^\$\{(\w+)\}$/.exec(written)?.[1] ?? "");
+    if (passed?.kind === "frame") return passed;
+    const [, folder] = /^\w+\.`(.*\/.*)`$/.exec(written) ?? [];
+    return folder ? folderAt(folder) : tableNamed(written, this.reading.views);
   }
 
-  let result = frameOf([undefined]);
-  for (const statement of script.statements) {
-    for (const join of statement.joins) frameFor(join, 0);
-    result = queryFrame(statement.result ?? { branches: [] }, 0);
-    const view = VIEW.exec(script.text.slice(statement.start, statement.end))?.[1];
-    if (view && statement.selects.length > 0) reading.views.set(view.toLowerCase(), result);
+  private joinFrame(join: SqlJoin, depth: number): Frame {
+    const joined = { ...bySide((side) => this.frameFor(join[side], depth)), type: join.type };
+    const origin = originAt(this.query, join.at.start);
+    if (!origin) return frameOf(tablesOf(joined), [...joined.left.joins, ...joined.right.joins]);
+    const form = this.forms.get(join) ?? { kind: "scattered" };
+    const at = { start: origin.start, end: origin.start + join.at.end - join.at.start };
+    const keyWords = join.keyWords && new Set(join.keyWords.flatMap((words) => [...words]));
+    return recordJoin({ ...joined, path: origin.module.path, at, keyWords, form }, this.reading);
   }
-  return result;
+}
+
+/** `passed` are the keyword arguments of `spark.sql`. */
+export function readSql(written: Text, passed: ReadonlyMap<string, Value>, reading: Reading): Frame {
+  const query = replacedIn(written, GAP, ([, name = "_"]) => textOf(`\${${name}}`));
+  const script = scanSql(query.text, [{ start: 0, end: query.text.length }]);
+  return new SqlReading(query, script, passed, reading).result();
 }

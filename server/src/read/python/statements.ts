@@ -1,141 +1,110 @@
-// What statements do to the names in scope. Where a condition is unknown, both ways are read and their results merged.
+// What statements do to the names in scope.
 
 import { given } from "../../text/lists";
-import { operate } from "./builtins";
-import { assign, evaluate, evaluateAll, forEachItem } from "./expressions";
+import { branch, doNothing } from "./branches";
+import { assign, evaluateAll } from "./collections";
+import { define } from "./definitions";
 import { importsIn } from "./imports";
-import { type Syntax, childOf, inside, splitAt } from "./syntax";
-import {
-  type Class,
-  type Module,
-  type Scope,
-  UNKNOWN,
-  type Value,
-  either,
-  innerScope,
-  named,
-  sourceOf,
-  truthOf,
-} from "./values";
+import { loop } from "./loops";
+import { operate, truthOf } from "./operators";
+import { evaluate, execute, homeOf, lookUp, setVariable, sourceOf } from "./scopes";
+import { type Syntax, childOf, splitAt } from "./syntax";
+import { type Scope, UNKNOWN, type Value, named } from "./values";
 
-/** True where the statement returns or raises on every way through it. */
+/** True where no way through the statement goes on to the next. */
 type Executor = (node: Syntax, scope: Scope) => boolean | void;
-
-/** Reads each way from the same start. A name that they leave differently is then either value. */
-function branch(ways: readonly (() => boolean)[], { names }: Scope): boolean {
-  const start = new Map(names);
-  const ends: Map<string, Value>[] = [];
-  for (const way of ways) {
-    for (const [name, value] of start) names.set(name, value);
-    if (!way()) ends.push(new Map(names));
-  }
-  for (const name of names.keys()) {
-    const [first, ...rest] = ends.flatMap((end) => end.get(name) ?? []);
-    if (first) names.set(name, rest.reduce(either, first));
-  }
-  return ends.length === 0;
-}
 
 function ifStatement(nodes: readonly Syntax[], scope: Scope): boolean {
   const [keyword, condition, body, ...rest] = nodes;
-  if (keyword?.type === "else") return execute(condition, scope);
   if (!keyword) return false;
-  const ways = [(): boolean => execute(body, scope), (): boolean => ifStatement(rest, scope)];
+  if (keyword.type === "else") return execute(nodes[1], scope);
+  const ifSo = (): boolean => execute(body, scope);
+  const otherwise = (): boolean => ifStatement(rest, scope);
   const truth = truthOf(evaluate(condition, scope));
-  return truth === undefined ? branch(ways, scope) : ways[Number(!truth)]?.() === true;
+  if (truth === undefined) return branch([ifSo, otherwise], scope);
+  return truth ? ifSo() : otherwise();
 }
 
-function forStatement({ children }: Syntax, scope: Scope): void {
-  const at = children.findIndex(({ type }) => type === "Body");
-  const header = children.slice(0, at).filter(({ type }) => type !== "for" && type !== "async");
-  forEachItem(header, scope, () => {
-    const round = (): boolean => execute(children[at], scope);
-    // An unknown number of rounds may be none.
-    if (scope.reading.openLoops > 0) branch([round, () => false], scope);
-    else round();
-  });
+function matchStatement(node: Syntax, scope: Scope): boolean {
+  const clauses = childOf(node, "MatchBody")?.children ?? [];
+  const ways = clauses.flatMap((clause) => childOf(clause, "Body") ?? []).map((body) => () => execute(body, scope));
+  return branch([...ways, doNothing], scope);
 }
 
-function whileStatement(node: Syntax, scope: Scope): void {
-  scope.reading.openLoops++;
-  branch([() => execute(childOf(node, "Body"), scope), () => false], scope);
-  scope.reading.openLoops--;
+/** A handler starts from the end of the attempt, which is as far as that may have come. */
+function tryStatement({ children }: Syntax, scope: Scope): boolean {
+  const bodyAfter = (keyword: string): Syntax | undefined =>
+    children.find((_, at) => children[at - 1]?.type === keyword);
+  const [attempt, otherwise, last] = ["try", "else", "finally"].map(bodyAfter);
+  const handlers = children.filter((each) => each.type === "Body" && ![attempt, otherwise, last].includes(each));
+  const hasLeft = execute(attempt, scope);
+  const succeed = (): boolean => hasLeft || execute(otherwise, scope);
+  const leaves = branch([succeed, ...handlers.map((handler) => () => execute(handler, scope))], scope);
+  return execute(last, scope) || leaves;
 }
 
-function tryStatement({ children }: Syntax, scope: Scope): void {
-  const [attempt, ...others] = children.filter(({ type }) => type === "Body");
-  execute(attempt, scope);
-  for (const body of others) branch([() => execute(body, scope), () => false], scope);
+function withStatement({ children }: Syntax, scope: Scope): boolean {
+  const items = children.filter(({ type }) => !["async", "with", "Body"].includes(type));
+  for (const [manager, , ...target] of splitAt(items, ",")) {
+    const value = evaluate(manager, scope);
+    // Most objects enter as themselves.
+    assign(target, value.kind === "instance" ? value : UNKNOWN, scope);
+  }
+  return execute(children.at(-1), scope);
 }
 
 function assignment({ children }: Syntax, scope: Scope): void {
-  const [written = [], ...targets] = splitAt(
-    children.filter(({ type }) => type !== "TypeDef"),
-    "AssignOp",
-  ).reverse();
+  const parts = children.filter(({ type }) => type !== "TypeDef");
+  const targets = splitAt(parts, "AssignOp");
+  const written = targets.pop() ?? [];
   const value = targets.length > 0 ? evaluateAll(written, scope) : UNKNOWN;
   for (const target of targets) assign(target, value, scope);
 }
 
-function update({ children: [target, operator, ...written] }: Syntax, scope: Scope): void {
-  if (!target || !operator) return;
-  assign(
-    [target],
-    operate(evaluate(target, scope), sourceOf(operator, scope).slice(0, -1), evaluateAll(written, scope)),
-    scope,
-  );
+function update({ children: [target, mark, ...written] }: Syntax, scope: Scope): void {
+  if (!target || !mark) return;
+  const operator = sourceOf(mark, scope).slice(0, -1);
+  assign([target], operate(evaluate(target, scope), operator, evaluateAll(written, scope)), scope);
+}
+
+/** What `import a.b.c` makes of `a`, which may hold other modules already. */
+function packageWith([name, ...below]: readonly string[], module: Value, known: Value | undefined): Value {
+  if (name === undefined) return module;
+  const members = new Map(known?.kind === "class" ? known.members : []);
+  members.set(name, packageWith(below, module, members.get(name)));
+  return { kind: "class", members, inherited: new Map(), fields: [] };
 }
 
 function importStatement(node: Syntax, scope: Scope): void {
   const importer = scope.module();
   for (const { from, member, as } of importsIn(node, importer.text)) {
-    const whole = scope.reading.moduleNamed([...from, ...given(member)], importer);
-    const owner = member === undefined || whole ? undefined : scope.reading.moduleNamed(from, importer);
-    const value: Value | undefined = whole ? { kind: "module", module: whole } : owner?.scope.names.get(member ?? "");
-    if (member === "*") for (const [name, each] of owner?.scope.names ?? []) scope.names.set(name, each);
-    else if (as.includes(".")) whole && scope.names.set(from[0] ?? "", packageOf(from.slice(1), whole));
-    else scope.names.set(as, value ?? named([...from, ...given(member)].join(".")));
+    const parts = [...from, ...given(member)];
+    const module = scope.reading.moduleNamed(parts, importer);
+    const whole: Value | undefined = module && { kind: "module", module };
+    const exported = member && !whole ? scope.reading.moduleNamed(from, importer)?.scope.names : undefined;
+    const [root = "", ...below] = as.split(".");
+
+    if (member === "*") exported?.forEach((value, name) => setVariable(name, value, scope));
+    else if (below.length === 0) setVariable(as, whole ?? exported?.get(member ?? "") ?? named(parts.join(".")), scope);
+    else if (whole) setVariable(root, packageWith(below, whole, lookUp(root, scope)), scope);
   }
 }
 
-/** What `import a.b.c` makes of `a`. */
-const packageOf = (below: readonly string[], module: Module): Value =>
-  below.reduceRight<Value>((inner, name) => ({ kind: "class", members: new Map([[name, inner]]), fields: [] }), {
-    kind: "module",
-    module,
-  });
-
-function definition(node: Syntax, scope: Scope, decorators: readonly string[] = []): void {
-  const name = childOf(node, "VariableName");
-  const value: Value =
-    node.type === "ClassDefinition" ? classOf(node, scope) : { kind: "function", definition: node, scope, decorators };
-  if (value.kind === "function") scope.reading.define(value);
-  if (name) scope.names.set(sourceOf(name, scope), value);
+function globalOrNonlocal({ children: [keyword, ...rest] }: Syntax, scope: Scope): void {
+  for (const name of rest.filter(({ type }) => type === "VariableName").map((node) => sourceOf(node, scope))) {
+    const home = keyword?.type === "global" ? scope.module().scope : homeOf(name, scope.outer);
+    if (home) scope.homes.set(name, home);
+  }
 }
 
-function classOf(node: Syntax, outer: Scope): Class {
-  const [body, list] = [childOf(node, "Body"), childOf(node, "ArgList")];
-  const bases = (list ? inside(list) : []).map((base) => evaluate(base, outer)).filter((base) => base.kind === "class");
-  const scope = innerScope(outer);
-  execute(body, scope);
-  const annotated = (body?.children ?? []).filter(
-    (statement) => childOf(statement, "TypeDef") && statement.type === "AssignStatement",
-  );
-  const made: Class = {
-    kind: "class",
-    members: new Map([...bases.flatMap(({ members }) => [...members]), ...scope.names]),
-    fields: annotated.flatMap(({ children: [name] }) => (name ? sourceOf(name, outer) : [])),
-  };
-  for (const member of scope.names.values())
-    if (member.kind === "function") outer.reading.define({ ...member, self: made });
-  // A method does not see its class's names.
-  scope.names.clear();
-  return made;
+function returnStatement({ children }: Syntax, scope: Scope): boolean {
+  scope.returns.push(evaluateAll(children.slice(1), scope));
+  return true;
 }
 
-function decorated({ children }: Syntax, scope: Scope): void {
-  const decorators = children.slice(0, -1).map((decorator) => sourceOf(decorator, scope).slice(1).trim());
-  definition(children.at(-1) as Syntax, scope, decorators);
+function jump(kind: "break" | "continue", { jumps, names }: Scope): boolean {
+  jumps?.[kind].push(new Map(names));
+  return true;
 }
 
 const inTurn = ({ children }: Syntax, scope: Scope): boolean => children.some((child) => execute(child, scope));
@@ -143,28 +112,26 @@ const inTurn = ({ children }: Syntax, scope: Scope): boolean => children.some((c
 const EXECUTORS: Readonly<Record<string, Executor>> = {
   Body: inTurn,
   StatementGroup: inTurn,
-  WithStatement: inTurn,
+  WithStatement: withStatement,
   IfStatement: ({ children }, scope) => ifStatement(children, scope),
-  ForStatement: forStatement,
-  WhileStatement: whileStatement,
+  ForStatement: loop,
+  WhileStatement: loop,
   TryStatement: tryStatement,
-  MatchStatement: (node, scope) =>
-    branch(
-      (childOf(node, "MatchBody")?.children ?? []).map((clause) => () => execute(childOf(clause, "Body"), scope)),
-      scope,
-    ),
+  MatchStatement: matchStatement,
   AssignStatement: assignment,
   UpdateStatement: update,
   ImportStatement: importStatement,
-  FunctionDefinition: definition,
-  ClassDefinition: definition,
-  DecoratedStatement: decorated,
+  ScopeStatement: globalOrNonlocal,
+  FunctionDefinition: define,
+  ClassDefinition: define,
+  DecoratedStatement: define,
   RaiseStatement: () => true,
-  ReturnStatement: ({ children }, scope) => scope.returns.push(evaluateAll(children.slice(1), scope)) > 0,
+  ReturnStatement: returnStatement,
+  BreakStatement: (_, scope) => jump("break", scope),
+  ContinueStatement: (_, scope) => jump("continue", scope),
 };
 
-export function execute(node: Syntax | undefined, scope: Scope): boolean {
-  if (!node || !scope.reading.step()) return false;
+export function executeStatement(node: Syntax, scope: Scope): boolean {
   const executor = EXECUTORS[node.type];
   if (executor) return executor(node, scope) === true;
   evaluate(node, scope);

@@ -1,12 +1,16 @@
 // String literals: their values, and their text as SQL.
 
 import { applyEdits, type Span, type TextEdit } from "../../text/span";
+import { evaluate } from "./scopes";
 import type { Syntax } from "./syntax";
-import { asText, textOf, type Arguments, type Module, type Text, type Value } from "./values";
+import { piecesOf, replacedIn, textFrom, textOf } from "./texts";
+import type { Piece, Scope, Text } from "./values";
 
 const OPENING = /^([a-z]{0,2})("""|'''|"|')/i;
-const PLACEHOLDER = /\{\w*\}|%s|%\(\w+\)s/g;
-const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\n": "" };
+/** Two braces and an expression. */
+const PLAIN_REPLACEMENT = 3;
+const ESCAPE = /\\(\r\n|.)/gs;
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", "\n": "", "\r\n": "" };
 
 /** Between its quotes. */
 function contentOf(text: string, { start, end }: Span): Span & { readonly isRaw: boolean } {
@@ -18,37 +22,36 @@ function contentOf(text: string, { start, end }: Span): Span & { readonly isRaw:
   };
 }
 
-const piecesOf = (literal: Syntax): readonly Syntax[] =>
+/** Literals that stand side by side are one string. */
+const partsOf = (literal: Syntax): readonly Syntax[] =>
   literal.type === "ContinuedString" ? literal.children : [literal];
 const replacementsIn = ({ children }: Syntax): Syntax[] => children.filter(({ type }) => type === "FormatReplacement");
 
 export const isString = ({ type }: Syntax): boolean => ["String", "FormatString", "ContinuedString"].includes(type);
 
-export function readString(literal: Syntax, module: Module, evaluate: (node: Syntax) => Value): Text {
-  const fills: TextEdit[] = [];
-  const pieces = piecesOf(literal).map((piece) => {
-    const content = contentOf(module.text, piece);
-    const own = replacementsIn(piece).map(({ start, end, children: [, expression] }) => ({
-      start,
-      end,
-      text: asText(expression && evaluate(expression)),
-    }));
-    fills.push(...own);
-    const text = applyEdits(module.text, own, content);
-    return content.isRaw ? text : text.replace(/\\(.)/gs, (_, char: string) => ESCAPES[char] ?? char);
-  });
-  const { start, end } = literal;
-  return { ...textOf(pieces.join("")), literal: { module, span: { start, end }, fills } };
+function readPart(part: Syntax, literal: Span, scope: Scope): Piece[] {
+  const module = scope.module();
+  const content = contentOf(module.text, part);
+  const written = (start: number, end: number): readonly Piece[] => {
+    const raw = textFrom([{ text: module.text.slice(start, end), origin: { module, start, literal } }]);
+    return (content.isRaw ? raw : replacedIn(raw, ESCAPE, ([, char = ""]) => textOf(ESCAPES[char] ?? char))).pieces;
+  };
+  const within: Scope = { ...scope, quote: module.text[part.end - 1] === '"' ? "'" : '"' };
+  const pieces: Piece[] = [];
+  let from = content.start;
+  for (const { start, end, children } of replacementsIn(part)) {
+    const value = evaluate(children[1], within);
+    // `{name:>8}` and `{name!r}` change the value's text.
+    const isPlain = children.length <= PLAIN_REPLACEMENT;
+    pieces.push(...written(from, start), ...piecesOf(isPlain ? value : undefined));
+    from = end;
+  }
+  return [...pieces, ...written(from, content.end)];
 }
 
-/** `"{}/{name}".format(…)` and `"%s" % …` */
-export function filledIn({ text, literal }: Text, { positional, named }: Arguments): Text {
-  let next = 0;
-  const filled = text.replace(PLACEHOLDER, (placeholder) => {
-    const name = /[{(](\w+)/.exec(placeholder)?.[1];
-    return asText(name === undefined ? positional[next++] : (named.get(name) ?? positional[Number(name)]));
-  });
-  return { ...textOf(filled), literal };
+export function readString(literal: Syntax, scope: Scope): Text {
+  const span = { start: literal.start, end: literal.end };
+  return textFrom(partsOf(literal).flatMap((part) => readPart(part, span, scope)));
 }
 
 const blank = (text: string): string => text.replace(/[^\n]/g, " ");
@@ -57,7 +60,7 @@ const asTemplate = (placeholder: string): string => `\${${" ".repeat(Math.max(0,
 
 function masksOf(text: string, literal: Syntax): TextEdit {
   let masked = "";
-  for (const piece of piecesOf(literal)) {
+  for (const piece of partsOf(literal)) {
     const content = contentOf(text, piece);
     const templates = replacementsIn(piece).map((span) => ({
       ...span,
@@ -68,7 +71,7 @@ function masksOf(text: string, literal: Syntax): TextEdit {
     // A line break that ends a `--` comment must stay one.
     masked += content.isRaw
       ? sql
-      : sql.replace(/\\(.)/gs, (_, char: string) => ` ${char === "\n" ? " " : (ESCAPES[char] ?? char)}`);
+      : sql.replace(ESCAPE, (escape, char: string) => (ESCAPES[char] ?? char).padStart(escape.length));
   }
   return {
     start: literal.start,

@@ -1,20 +1,25 @@
 // How a file writes what a fix would add to it.
 
 import type { CodeStyle } from "./model";
-import type { Scope } from "./values";
+import { lookUp } from "./scopes";
+import type { Habits, Scope } from "./values";
 
 const BROADCAST_CALL = /^[^#\n]*?(?<![\w.])((?:\w+\.)?broadcast)\(/gm;
-/** These broadcast a variable, not a frame. */
-const SPARK_CONTEXT = /^(sc|sparkContext|spark_context)\./;
+const SPARKS_BROADCAST = "pyspark.sql.functions.broadcast";
 
-export function styleOf(text: string, { names }: Scope): CodeStyle {
-  const isImported = (name: string): boolean => {
-    const value = names.get(name.replace(/\..*/, ""));
-    return value?.kind === "unknown" && value.dotted.startsWith("pyspark.sql.functions");
-  };
-  const used = [...text.matchAll(BROADCAST_CALL)]
-    .map(([, name = ""]) => name)
-    .filter((name) => !SPARK_CONTEXT.test(name));
+export function habitsOf(text: string): Habits {
+  const used = [...text.matchAll(BROADCAST_CALL)].map(([, name = ""]) => name);
   const count = (quote: string): number => text.split(`(${quote}`).length;
-  return { broadcast: [...used, "broadcast"].find(isImported), quote: count("'") > count('"') ? "'" : '"' };
+  return { broadcasts: [...new Set([...used, "broadcast"])], quote: count("'") > count('"') ? "'" : '"' };
+}
+
+/** A name counts only as the call sees it: a parameter may hide it, or a notebook import it further down. */
+export function styleAt(scope: Scope): CodeStyle {
+  const { broadcasts, quote } = scope.module().habits();
+  const isSparks = (written: string): boolean => {
+    const [name = "", ...attributes] = written.split(".");
+    const value = lookUp(name, scope);
+    return value.kind === "unknown" && [value.dotted, ...attributes].join(".") === SPARKS_BROADCAST;
+  };
+  return { broadcast: broadcasts.find(isSparks), quote: scope.quote ?? quote };
 }

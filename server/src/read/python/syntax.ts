@@ -35,5 +35,9 @@ export function splitAt(nodes: readonly Syntax[], type: string): Syntax[][] {
 export const inside = ({ children }: Syntax): readonly Syntax[] =>
   children.filter(({ type }) => type.length > 1 || !"()[]{}".includes(type));
 
+/** Whether `.name()` can follow it with no parentheses around it. */
+export const takesMethod = ({ type }: Syntax): boolean =>
+  ["VariableName", "CallExpression", "MemberExpression", "ParenthesizedExpression"].includes(type);
+
 export const childOf = (node: Syntax, type: string): Syntax | undefined =>
   node.children.find((child) => child.type === type);

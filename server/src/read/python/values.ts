@@ -1,12 +1,8 @@
 // What we know of a Python value without running anything.
 
-import type { Span, TextEdit } from "../../text/span";
-import { MAX_TABLES } from "../limits";
-import type { CodeJoin, CodeSide, CodeTables } from "./model";
+import type { Span } from "../../text/span";
+import type { CodeJoin, CodeSide, CodeStyle, WrittenJoin } from "./model";
 import type { Syntax } from "./syntax";
-
-/** Stands in a string for a part that is unknown. */
-export const HOLE = "\0";
 
 export interface Module {
   readonly path: string;
@@ -14,44 +10,85 @@ export interface Module {
   readonly scope: Scope;
   /** Its text with each string as SQL would see it, and every offset kept. */
   readonly sqlText: () => string;
+  readonly habits: () => Habits;
 }
 
+export interface Habits {
+  /** The names by which the file calls something `broadcast`. */
+  readonly broadcasts: readonly string[];
+  readonly quote: CodeStyle["quote"];
+}
+
+/** Variables, fields, entries or temporary views. */
+export type Names = Map<string, Value>;
+
 export interface Scope {
-  readonly names: Map<string, Value>;
+  readonly names: Names;
   readonly outer: Scope | undefined;
   readonly module: () => Module;
   readonly reading: Reading;
   /** What its `return` statements gave. */
   readonly returns: Value[];
+  /** Where its `global` and `nonlocal` names live. */
+  readonly homes: Map<string, Scope>;
+  /** In a loop: the names as they stood at each `break` and `continue`. */
+  readonly jumps?: Readonly<Record<"break" | "continue", Names[]>>;
+  /** In an f-string: the quote that does not end it. */
+  readonly quote?: CodeStyle["quote"];
 }
 
 export interface Arguments {
   readonly positional: readonly Value[];
   readonly named: ReadonlyMap<string, Value>;
+  /** There may be more, as after `*args` or from a caller that is unseen. */
+  readonly isOpen: boolean;
 }
 
-/** What the reading of one program keeps. Statements and expressions reach each other through it. */
+export interface Call extends Arguments {
+  /** The whole `a.join(b)`. */
+  readonly node: Syntax;
+  /** The method's or the function's name. */
+  readonly name: string;
+  readonly nameAt: Span;
+  readonly receiverNode: Syntax | undefined;
+  /** Each argument as written, by its place or its keyword. */
+  readonly nodes: ReadonlyMap<number | string, Syntax>;
+  readonly scope: Scope;
+}
+
+/** What the reading of one program keeps. Statements, expressions and calls reach each other through it. */
 export interface Reading {
-  readonly views: Map<string, Frame>;
+  readonly views: Names;
   /** How many loops with unknown rounds are open. */
   openLoops: number;
-  /** False once the budget of steps is spent. */
-  step(): boolean;
+  /** Inside a branch: what each name held before the branch first wrote it. */
+  overwritten: Map<Names, Map<string, Value | undefined>> | undefined;
+  evaluate(node: Syntax | undefined, scope: Scope): Value;
+  /** True where no way through the statement goes on to the next. */
+  execute(node: Syntax | undefined, scope: Scope): boolean;
   call(callee: Value, args: Arguments): Value;
-  define(definition: Callable): void;
-  record(join: CodeJoin): void;
+  define(callee: Callable): void;
+  /** Notes that code which we do not read may call it. */
+  handOver(callee: Callable): void;
+  record(join: WrittenJoin): CodeJoin;
   moduleNamed(parts: readonly string[], importer: Module): Module | undefined;
+}
+
+export interface Piece {
+  readonly text: string;
+  /** Where its first character is written, and in which string literal. */
+  readonly origin?: { readonly module: Module; readonly start: number; readonly literal: Span };
 }
 
 export interface Text {
   readonly kind: "text";
   readonly text: string;
-  /** Where it is written as one literal, and the values of that literal's placeholders. */
-  readonly literal?: { readonly module: Module; readonly span: Span; readonly fills: readonly TextEdit[] };
+  readonly pieces: readonly Piece[];
 }
 
 export interface Frame extends CodeSide {
   readonly kind: "frame";
+  readonly mayBeNone?: boolean;
 }
 
 export interface Callable {
@@ -60,13 +97,36 @@ export interface Callable {
   readonly scope: Scope;
   readonly decorators: readonly string[];
   readonly self?: Value;
+  /** What `functools.partial` gave it. */
+  readonly preset?: Arguments;
 }
 
 export interface Class {
   readonly kind: "class";
   readonly members: ReadonlyMap<string, Value>;
+  /** The members of its bases. */
+  readonly inherited: ReadonlyMap<string, Value>;
   /** The annotated names, which a data class takes as arguments. */
   readonly fields: readonly string[];
+}
+
+export interface Instance {
+  readonly kind: "instance";
+  readonly of: Class;
+  readonly fields: Names;
+}
+
+export interface List {
+  readonly kind: "list";
+  /** Undefined once it was changed in a way that we do not follow. */
+  items: Value[] | undefined;
+}
+
+export interface Dict {
+  readonly kind: "dict";
+  readonly entries: Names;
+  /** It may have other keys too. */
+  isOpen: boolean;
 }
 
 export interface Unknown {
@@ -77,6 +137,10 @@ export interface Unknown {
   readonly words: readonly string[];
   /** It was made from nothing else. */
   readonly isSpeltOut: boolean;
+  /** It compares columns. `config.key` is spelt like a column, but as a join's key it stands for another name. */
+  readonly isCondition?: boolean;
+  /** It is a reader that was given this path as an option. */
+  readonly path?: string;
 }
 
 export type Value =
@@ -84,100 +148,42 @@ export type Value =
   | Frame
   | Callable
   | Class
+  | Instance
+  | List
+  | Dict
   | Unknown
   | { readonly kind: "constant"; readonly value: boolean | number | null }
-  | { readonly kind: "list"; readonly items: Value[] }
-  | { readonly kind: "dict"; readonly entries: Map<string, Value> }
-  | { readonly kind: "instance"; readonly of: Class; readonly fields: Map<string, Value> }
-  | { readonly kind: "module"; readonly module: Module };
+  | { readonly kind: "module"; readonly module: Module }
+  | { readonly kind: "super"; readonly of: Class; readonly self: Value }
+  /** Something of a library such as pandas, whose joins are not Spark's. */
+  | { readonly kind: "foreign" };
+
+/** A longer list is not followed item by item. */
+export const MOST_ITEMS = 200;
 
 export const named = (dotted: string): Unknown => ({ kind: "unknown", dotted, words: [], isSpeltOut: false });
 export const UNKNOWN = named("");
-/** Only the end of a path or a name matters, and doubling a string in a loop would fill the memory. */
-const LONGEST_TEXT = 2000;
+export const FOREIGN: Value = { kind: "foreign" };
 
-export const textOf = (text: string): Text => ({
-  kind: "text",
-  text: text.length > LONGEST_TEXT ? HOLE + text.slice(-LONGEST_TEXT) : text,
+export const constantOf = (value: boolean | number | null): Value => ({ kind: "constant", value });
+export const dictOf = (entries: Iterable<readonly [string, Value]>, isOpen = false): Dict => ({
+  kind: "dict",
+  entries: new Map(entries),
+  isOpen,
 });
-export const listOf = (items: Value[]): Value => ({ kind: "list", items });
-export const passing = (...positional: Value[]): Arguments => ({ positional, named: new Map() });
-
-export const frameOf = (tables: CodeTables, joins: readonly CodeJoin[] = []): Frame => ({
-  kind: "frame",
-  tables: tables.slice(0, MAX_TABLES),
-  mentions: [],
-  joins: joins.slice(0, MAX_TABLES),
-  hint: undefined,
+export const listOf = (items: Value[] | undefined): List => ({
+  kind: "list",
+  items: items && items.length <= MOST_ITEMS ? items : undefined,
 });
+export const passing = (...positional: Value[]): Arguments => ({ positional, named: new Map(), isOpen: false });
 
-export const asFrame = (value: Value): Frame =>
-  value.kind === "frame" ? value : { ...frameOf([undefined]), mentions: value.kind === "unknown" ? value.words : [] };
+export const isNone = (value: Value | undefined): boolean => value?.kind === "constant" && value.value === null;
 
-export function asText(value: Value | undefined): string {
-  if (value?.kind === "text") return value.text;
-  return value?.kind === "constant" && typeof value.value === "number" ? String(value.value) : HOLE;
+export const numberIn = (value: Value | undefined): number | undefined =>
+  value?.kind === "constant" && typeof value.value === "number" ? value.value : undefined;
+
+/** Undefined where it is left out or `None`. */
+export function argumentOf({ positional, named }: Arguments, place: number, keyword: string): Value | undefined {
+  const value = positional[place] ?? named.get(keyword);
+  return isNone(value) ? undefined : value;
 }
-
-/** Undefined where they are unknown. */
-export function itemsOf(value: Value | undefined): Value[] | undefined {
-  if (value?.kind === "list") return value.items;
-  if (value?.kind === "instance" && value.of.fields.length > 0) return [...value.fields.values()];
-  return value?.kind === "dict" ? [...value.entries.keys()].map(textOf) : undefined;
-}
-
-/** Undefined where it is unknown. */
-export function truthOf(value: Value): boolean | undefined {
-  if (value.kind === "constant") return Boolean(value.value);
-  if (value.kind === "text") return value.text.includes(HOLE) ? undefined : value.text !== "";
-  return undefined;
-}
-
-/** No condition has more, and a chain of calls would otherwise gather them without end. */
-const MOST_WORDS = 200;
-
-/** Something made from these values by an operator or an unread function. */
-export function madeFrom(values: readonly Value[]): Unknown {
-  const parts = values.flatMap((value) => (value.kind === "list" ? value.items : [value]));
-  const wordsOf = (value: Value): readonly string[] =>
-    value.kind === "text"
-      ? (value.text.toLowerCase().match(/[\p{L}\d_]+/gu) ?? [])
-      : value.kind === "unknown"
-        ? value.words
-        : [];
-  const isSpeltOut = (value: Value): boolean =>
-    value.kind === "text"
-      ? !value.text.includes(HOLE)
-      : value.kind === "unknown"
-        ? value.isSpeltOut
-        : value.kind === "constant";
-  const words = [...new Set(parts.flatMap(wordsOf))];
-  return {
-    ...UNKNOWN,
-    words: words.slice(0, MOST_WORDS),
-    isSpeltOut: words.length <= MOST_WORDS && parts.every(isSpeltOut),
-  };
-}
-
-/** A value that is one of these two. */
-export function either(a: Value, b: Value): Value {
-  if (a === b || (a.kind === "text" && b.kind === "text" && a.text === b.text)) return a;
-  if (a.kind !== "frame" || b.kind !== "frame") return a.kind === "function" ? a : UNKNOWN;
-  const differsAt = a.tables.findIndex((table, index) => table !== b.tables[index]);
-  const common = a.tables.slice(0, differsAt < 0 ? undefined : differsAt);
-  const isSame = differsAt < 0 && a.tables.length === b.tables.length;
-  const tables = isSame ? common : [...common.filter(Boolean), undefined];
-  return { ...frameOf(tables, [...new Set([...a.joins, ...b.joins])]), hint: a.hint ?? b.hint };
-}
-
-export function lookUp(name: string, from: Scope): Value {
-  for (let scope: Scope | undefined = from; scope; scope = scope.outer) {
-    const value = scope.names.get(name);
-    if (value) return value;
-  }
-  return named(name);
-}
-
-export const innerScope = (outer: Scope): Scope => ({ ...outer, outer, names: new Map(), returns: [] });
-
-export const sourceOf = ({ start, end }: Span, scope: Scope): string => scope.module().text.slice(start, end);

@@ -1,0 +1,69 @@
+// `.join(…)` and `.crossJoin(…)`.
+
+import type { JoinType } from "../../../../shared/src/joins";
+import { asFrame, recordJoin } from "./frames";
+import type { CodeForm, Operand } from "./model";
+import { styleAt } from "./style";
+import { type Syntax, takesMethod } from "./syntax";
+import { asText } from "./texts";
+import { type Call, UNKNOWN, type Value, argumentOf } from "./values";
+import { keyWordsOf } from "./words";
+
+/** By `how`, in lower case and without underscores. */
+const TYPES = new Map<string, JoinType>([
+  ["inner", "Inner"],
+  ["cross", "Cross"],
+  ["left", "LeftOuter"],
+  ["leftouter", "LeftOuter"],
+  ["right", "RightOuter"],
+  ["rightouter", "RightOuter"],
+  ["outer", "FullOuter"],
+  ["full", "FullOuter"],
+  ["fullouter", "FullOuter"],
+  ["semi", "LeftSemi"],
+  ["leftsemi", "LeftSemi"],
+  ["anti", "LeftAnti"],
+  ["leftanti", "LeftAnti"],
+]);
+/** Other libraries' joins have keywords such as `lsuffix`. */
+const KEYWORDS = new Set(["other", "on", "how"]);
+
+function typeOf(call: Call): JoinType | undefined {
+  if (call.name === "crossJoin") return "Cross";
+  const how = argumentOf(call, 2, "how");
+  if (how) return TYPES.get(asText(how).toLowerCase().replaceAll("_", ""));
+  return call.isOpen ? undefined : "Inner";
+}
+
+const operandOf = (node: Syntax): Operand => ({ start: node.start, end: node.end, takesMethod: takesMethod(node) });
+
+function formOf({ receiverNode, nodes, scope }: Call): CodeForm {
+  const otherNode = nodes.get(0) ?? nodes.get("other");
+  if (!receiverNode || !otherNode) return { kind: "scattered" };
+  const operands = { left: operandOf(receiverNode), right: operandOf(otherNode) };
+  return { kind: "call", operands, style: styleAt(scope) };
+}
+
+function isSparks(receiver: Value, other: Value, call: Call): boolean {
+  if (other.kind !== "frame" && other.kind !== "unknown") return false;
+  if ([...call.named.keys()].some((keyword) => !KEYWORDS.has(keyword))) return false;
+  // With one argument and no frame in sight, it is far more likely that of a string or a thread.
+  const hasSeveral = call.positional.length + call.named.size > 1;
+  return call.name === "crossJoin" || hasSeveral || receiver.kind === "frame" || other.kind === "frame";
+}
+
+export function joinCall(receiver: Value, call: Call): Value {
+  const other = argumentOf(call, 0, "other") ?? UNKNOWN;
+  if (!isSparks(receiver, other, call)) return UNKNOWN;
+  const on = argumentOf(call, 1, "on");
+  const join = {
+    path: call.scope.module().path,
+    at: { start: call.nameAt.start, end: call.nameAt.end },
+    type: typeOf(call),
+    left: asFrame(receiver),
+    right: asFrame(other),
+    keyWords: on && keyWordsOf(on),
+    form: formOf(call),
+  };
+  return recordJoin(join, call.scope.reading);
+}

@@ -1,0 +1,84 @@
+// The methods of strings, lists and dictionaries.
+
+import { itemOf, itemsOf, keyOf, setItem } from "./members";
+import { HOLE, formatted, joinedText, knownText, replacedIn, textFrom, textOf } from "./texts";
+import { type Call, type Dict, type List, type Text, UNKNOWN, type Value, constantOf, dictOf, listOf } from "./values";
+
+const asPattern = (text: string): RegExp => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "g");
+
+/** Only ASCII letters, since others can change their length and so move what follows. */
+function inCase({ pieces }: Text, change: (letters: string) => string): Text {
+  return textFrom(pieces.map((piece) => ({ ...piece, text: piece.text.replace(/[a-z]+/gi, change) })));
+}
+
+export function textMethod(receiver: Text, call: Call): Value {
+  const [first, second] = call.positional;
+  const [items, sought] = [itemsOf(first), knownText(first)];
+  switch (call.name) {
+    case "format":
+      return formatted(receiver, call);
+    case "join":
+      return items ? joinedText(items, receiver) : textOf(HOLE);
+    case "joinpath":
+      return joinedText([receiver, ...call.positional], textOf("/"));
+    case "replace":
+      return sought ? replacedIn(receiver, asPattern(sought), () => second) : textOf(HOLE);
+    case "lower":
+      return inCase(receiver, (letters) => letters.toLowerCase());
+    case "upper":
+      return inCase(receiver, (letters) => letters.toUpperCase());
+    // Neither a query nor the name of a folder is changed by these.
+    case "strip":
+    case "lstrip":
+    case "rstrip":
+    case "as_posix":
+      return receiver;
+    default:
+      return UNKNOWN;
+  }
+}
+
+export function listMethod(receiver: List, { name, positional: [first = UNKNOWN], scope }: Call): Value {
+  if (name === "copy") return listOf(receiver.items?.slice());
+  if (name === "index" || name === "count") return UNKNOWN;
+  const added = name === "append" ? [first] : name === "extend" && itemsOf(first);
+  // A loop of unknown rounds adds an unknown number of items.
+  const isFollowed = added && scope.reading.openLoops === 0;
+  receiver.items = isFollowed && receiver.items ? listOf([...receiver.items, ...added]).items : undefined;
+  return UNKNOWN;
+}
+
+function update(receiver: Dict, { positional: [other = dictOf([])], named, scope: { reading } }: Call): void {
+  if (other.kind !== "dict" || other.isOpen) setItem(receiver, UNKNOWN, UNKNOWN, reading);
+  const entries = other.kind === "dict" ? other.entries : [];
+  for (const [key, value] of [...entries, ...named]) setItem(receiver, textOf(key), value, reading);
+}
+
+export function dictMethod(receiver: Dict, call: Call): Value {
+  const [index = UNKNOWN, fallback = constantOf(null)] = call.positional;
+  const key = keyOf(index);
+  const entries = receiver.isOpen ? undefined : [...receiver.entries];
+  const isAbsent = entries && key !== undefined && !receiver.entries.has(key);
+  const found = isAbsent ? fallback : itemOf(receiver, index);
+  switch (call.name) {
+    case "items":
+      return listOf(entries?.map(([each, value]) => listOf([textOf(each), value])));
+    case "keys":
+      return listOf(itemsOf(receiver));
+    case "values":
+      return listOf(entries?.map(([, value]) => value));
+    case "copy":
+      return dictOf(receiver.entries, receiver.isOpen);
+    case "get":
+      return found;
+    case "setdefault":
+      setItem(receiver, index, found, call.scope.reading);
+      return found;
+    case "update":
+      update(receiver, call);
+      return UNKNOWN;
+    default:
+      receiver.isOpen = true;
+      return call.name === "pop" ? found : UNKNOWN;
+  }
+}
