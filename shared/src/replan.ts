@@ -5,6 +5,8 @@ import { selectHint, type StageFacts } from "./selection";
 
 export interface SideFacts {
   readonly userHint: UserHint | undefined;
+  /** It has Spark's own NO_BROADCAST_AND_REPLICATION, as the target of a MERGE does. */
+  readonly isBarred?: boolean;
   /** Undefined for a side that the rule does not see as a shuffle stage. */
   readonly stage: StageFacts | undefined;
   /** Its estimate is within the static threshold. */
@@ -42,7 +44,7 @@ export interface Outcome {
 /** What the rule adds to `side` given the stages that have finished. It leaves a side with a user's hint alone. */
 export function ruleHint({ shape, left, right }: JoinFacts, side: Side, finished: Side | "both" = "both"): RuleHint {
   const own = side === "left" ? left : right;
-  if (own.userHint || (finished !== "both" && finished !== side)) return "NONE";
+  if (own.userHint || own.isBarred || (finished !== "both" && finished !== side)) return "NONE";
   const other = side === "left" ? right : left;
   return selectHint(shape, side, own.stage, finished === "both" ? other.stage : undefined);
 }
@@ -50,7 +52,7 @@ export function ruleHint({ shape, left, right }: JoinFacts, side: Side, finished
 function asPlannerSees(facts: SideFacts, hint: RuleHint, finished: boolean): PlannerSide {
   return {
     hint: facts.userHint ?? hint,
-    fits: finished ? facts.fitsAfter : facts.fitsBefore,
+    fits: !facts.isBarred && (finished ? facts.fitsAfter : facts.fitsBefore),
     hashBySize: facts.hashBySize,
   };
 }

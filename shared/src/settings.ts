@@ -146,6 +146,30 @@ export const SETTINGS = {
     "Whether AQE splits skewed partitions even if that adds a shuffle.",
   ),
   hintsDisabled: spec("optimizer.disableHints", FLAG, "false", "When true, Spark ignores every hint in a query."),
+  storagePartitioning: spec(
+    "sources.v2.bucketing.enabled",
+    FLAG,
+    undefined,
+    "Whether a join may use the partitions of tables such as Iceberg's in place of a shuffle. Off by default in Spark 3.",
+  ),
+  unevenPartitions: spec(
+    "sources.v2.bucketing.pushPartValues.enabled",
+    FLAG,
+    undefined,
+    "Whether such a join works when one table lacks some of the other's partitions. Off by default in Spark 3.",
+  ),
+  allKeysRequired: spec(
+    "requireAllClusterKeysForCoPartition",
+    FLAG,
+    undefined,
+    "Whether the sides must be partitioned by every join key to go without a shuffle. On by default.",
+  ),
+  icebergGrouping: spec(
+    "iceberg.planning.preserve-data-grouping",
+    FLAG,
+    undefined,
+    "Whether Iceberg tells Spark how a table is partitioned. Off by default.",
+  ),
 } as const;
 
 export type SettingName = keyof typeof SETTINGS;
@@ -187,6 +211,15 @@ export const DEFAULTS = Object.fromEntries(
     byDefault === undefined ? NaN : kind.parse(byDefault),
   ]),
 ) as Readonly<Record<SettingName, number>>;
+
+/** The defaults of the settings that only a join of Iceberg tables reads. */
+export const partitioningDefaults = (version: SparkVersion) =>
+  ({
+    storagePartitioning: version >= 400,
+    unevenPartitions: version >= 400,
+    allKeysRequired: true,
+    icebergGrouping: false,
+  }) satisfies Partial<Record<SettingName, boolean>>;
 
 export const isAdaptive = ({ adaptive }: StatedSettings, version: SparkVersion): boolean =>
   adaptive === undefined ? version >= 302 : adaptive === 1;

@@ -41,7 +41,9 @@ import {
   type PlanWideFinding,
   type StatisticsFinding,
 } from "./plan-wide";
+import { bookkeeping, rowChange, type RowChangeFinding } from "./row-change";
 import { skew, type SkewFinding } from "./skew";
+import { partitioningUnused, storagePartitioned, type StoragePartitionFinding } from "./storage-partitions";
 import { unboundedState, type StreamStateFinding } from "./stream-state";
 import { unresolvedHints, type UnresolvedHintFinding } from "./unresolved-hints";
 
@@ -57,6 +59,8 @@ export type JoinFinding =
   | LoadFinding
   | KeyCastFinding
   | LayoutFinding
+  | RowChangeFinding
+  | StoragePartitionFinding
   | StreamStateFinding
   | StatisticsFinding;
 
@@ -68,7 +72,7 @@ export type Code = (JoinFinding | GeneralFinding)["code"];
 type Detector = (join: JudgedJoin, plan: PlanEvidence) => JoinFinding | undefined;
 
 /** Where one of these holds, any other reason would be a guess or beside the point. */
-const SOLE_REASONS: readonly Detector[] = [unmatched, nestedLoop, nullAware, unexplained];
+const SOLE_REASONS: readonly Detector[] = [bookkeeping, unmatched, nestedLoop, nullAware, unexplained];
 /** Why an equi-join is not the broadcast that one might expect, or is one that it should not be. */
 const REASONS: readonly Detector[] = [
   tooLate,
@@ -81,6 +85,8 @@ const REASONS: readonly Detector[] = [
   unknownSize,
   overThreshold,
 ];
+/** What the tables' format makes of a join, whatever decided its strategy. */
+const CONTEXTS: readonly Detector[] = [rowChange, storagePartitioned];
 /** A cause stands before what it can bring on. */
 const TROUBLES: readonly Detector[] = [
   failedBroadcast,
@@ -97,6 +103,7 @@ const TROUBLES: readonly Detector[] = [
   tooFewPartitions,
   spill,
   bucketsUnused,
+  partitioningUnused,
   pruningLost,
   impossibleStatistics,
 ];
@@ -107,6 +114,8 @@ const LEADS: readonly Code[] = [
   "demoted-too-late",
   "demoted-broadcast",
   "hint-override",
+  "row-change",
+  "storage-partitioned",
   "full-outer",
   "broadcast-disabled",
   "extra-shuffle",
@@ -146,7 +155,8 @@ export function findingsOnJoin(
   plan: PlanEvidence,
   isCarrier: boolean,
 ): [JoinFinding, ...JoinFinding[]] {
-  const reasons = reasonsFor(join, plan);
+  const own = reasonsFor(join, plan);
+  const reasons = [...own, ...detect(CONTEXTS, join, plan).filter(({ code }) => code !== own[0]?.code)];
   const troubles = detect(TROUBLES, join, plan).filter(({ code }) => !isCarrier || !FROM_TOO_MANY_ROWS.has(code));
   const candidates = [...reasons, ...troubles.filter(({ severity }) => !severity)];
   // A sole reason is not in the table, and so comes before all that are.

@@ -23,6 +23,7 @@ import { given } from "../text/lists";
 import { hintsToRemove } from "./call-targets";
 import { targetOf } from "./hint-targets";
 import { builds, outranks, type HintRemedy } from "./remedy";
+import { statementTakes } from "./row-change";
 
 export function isTooLargeToBuild(join: JoinEvidence, hint: UserHint, side: Side): boolean {
   const { runs, largest } = join[side].stage ?? {};
@@ -87,7 +88,7 @@ function hintHiddenInView(join: JudgedJoin, hint: UserHint, side: Side): UserHin
 export function hintOn(join: JudgedJoin, hint: UserHint, side: Side): HintRemedy | undefined {
   const [own, other] = [join[side].userHint, join[opposite(side)].userHint];
   const isInForce = own === hint || (!builds(hint) && other === hint);
-  if (isInForce || !isAccepted(join, hint, side)) return undefined;
+  if (isInForce || !isAccepted(join, hint, side) || !statementTakes(join, hint, side)) return undefined;
   const isHarmed = (each: JoinEvidence): boolean =>
     builds(hint) && (isTooLargeToBuild(each, hint, side) || mayBeLarger(each, side));
   if (isHarmed(join)) return undefined;

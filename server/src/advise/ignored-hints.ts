@@ -35,7 +35,8 @@ function whyIgnored(join: JudgedJoin, type: JoinType, hint: UserHint, side: Side
 
 export function wrongSide(join: JudgedJoin): IgnoredHintFinding | undefined {
   const { type, environment, choice } = join;
-  if (!type || environment.engine) return undefined;
+  // A MERGE's hint is meant for whichever of its joins can use it.
+  if (!type || environment.engine || join.rowChange?.isMerge) return undefined;
   for (const side of SIDES) {
     const hint = join[side].userHint;
     const why = hint && whyIgnored(join, type, hint, side);

@@ -47,7 +47,8 @@ type Found = NotBroadcastFinding | undefined;
 const USUAL_THRESHOLD = DEFAULTS.staticThreshold;
 
 const weighed = (join: JudgedJoin, side: Side): WeighedSide => ({ side, ...weigh(join, side) });
-const mayBroadcast = ({ type }: JudgedJoin, side: Side): boolean => type !== null && canBroadcast(type, side);
+const mayBroadcast = (join: JudgedJoin, side: Side): boolean =>
+  join.type !== null && canBroadcast(join.type, side) && !join[side].isBarred;
 const looksSmall = ({ bytes, limit }: Weighing): boolean => bytes.max <= Math.max(USUAL_THRESHOLD, limit);
 
 /** The sides that were passed over, the smaller first. Beside a broadcast, only one that is smaller still. */
@@ -139,6 +140,7 @@ export function disabled(join: JudgedJoin): Found {
 export function preserved(join: JudgedJoin): Found {
   const [side] = passedOver(join);
   const { type, choice } = join;
+  if (join.left.isBarred) return undefined;
   if (!side || !type || type === "FullOuter" || mayBroadcast(join, side) || !looksSmall(weigh(join, side)))
     return undefined;
   const remedies = given(choice.strategy === "sort-merge" && hintOn(join, "SHUFFLE_HASH", side));
@@ -149,7 +151,7 @@ export function preserved(join: JudgedJoin): Found {
 export function preservedUnsized(join: JudgedJoin): Found {
   const { type, choice } = join;
   const side = type === "LeftOuter" ? "left" : type === "RightOuter" ? "right" : undefined;
-  if (!type || !side || !isShuffleJoin(choice.strategy) || join.phase === "settled") return undefined;
+  if (!type || !side || !isShuffleJoin(choice.strategy) || join.phase === "settled" || join.rowChange) return undefined;
   return isBounded(weigh(join, side).bytes) ? undefined : { code: "preserved-side", passed: undefined, side, type };
 }
 
@@ -168,7 +170,8 @@ export function extraShuffle(join: JudgedJoin): Found {
 
 const isRdd = ({ plan }: PlanEvidence, top: PlanNode | undefined): boolean => {
   const scan = soleScanUnder(top);
-  return scan !== undefined && inlineText(plan, scan).startsWith(" ExistingRDD");
+  // Delta Lake's copy of a MERGE's source keeps its size.
+  return scan !== undefined && /^ ExistingRDD(?! mergeMaterializedSource)/.test(inlineText(plan, scan));
 };
 
 export function unknownSize(join: JudgedJoin, plan: PlanEvidence): Found {

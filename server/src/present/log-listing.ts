@@ -2,6 +2,7 @@
 import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
 import type { Query, Reading, Run } from "../read/eventlog/model";
 import { analyze } from "../report/analysis";
+import type { JoinReport } from "../report/model";
 import { applicationTitle, failureText, noticeText, planTextNotice, queryTitle, REFUSALS } from "./event-log";
 import { messageOf } from "./findings/messages";
 import { savedQuery } from "./log-saving";
@@ -18,14 +19,22 @@ export interface ImportedLog extends LogListing {
   readonly queries: readonly ImportedQuery[];
 }
 
-/** Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join. */
-function summaryOf(text: string, { planText }: Query): Pick<ImportedQuery, "findings" | "hasWarning"> | undefined {
+const isOnDeltasLog = ({ findings }: JoinReport): boolean =>
+  findings.some((finding) => finding.code === "row-change" && finding.task === "read-log");
+
+/**
+ * Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join, or
+ * none but Delta Lake's on its own log.
+ */
+function summaryOf(text: string, query: Query): Pick<ImportedQuery, "findings" | "hasWarning"> | undefined {
+  const { planText } = query;
   const { plans, failure } = analyze(text).report;
   if (failure?.code === "limit-exceeded") return { findings: messageOf(failure), hasWarning: false };
   const hasJoins = plans.some(({ operators }) => operators.some(({ kind }) => kind === "join"));
   const [plan] = plans;
   if (!plan || !hasJoins)
     return planText?.isRebuilt === false ? { findings: "No join is readable", hasWarning: false } : undefined;
+  if (!query.failure && plan.joins.length > 0 && plan.joins.every(isOnDeltasLog)) return undefined;
   const findings = [planSummary(plan), worstJoinSummary(plan) ?? findingsSummary(plan)].filter(Boolean).join(": ");
   return { findings, hasWarning: warningCount(plan) > 0 };
 }

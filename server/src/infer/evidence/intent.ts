@@ -14,6 +14,7 @@ import { childOn } from "./inputs";
 import { LogicalTree } from "./logical-match";
 import { QueryAsRun, type Proposal } from "./proposals";
 import { isExact, queryMatcher, type QueryMatch } from "./query-match";
+import { isBarred, type RowChange } from "./row-changes";
 import type { Subtrees } from "./subtrees";
 
 export interface Intent {
@@ -67,7 +68,8 @@ export class Intents {
     private readonly subtrees: Subtrees,
     private readonly script: Script | undefined,
     proposals: readonly Proposal[],
-    matches?: PlanCode["matches"],
+    matches: PlanCode["matches"],
+    private readonly rowChanges: ReadonlyMap<PlanNode, RowChange>,
   ) {
     this.proposals = groupBy(proposals, ({ join }) => join);
     const scans = script ? plan.nodes.filter(({ operator }) => operator.kind === "scan") : [];
@@ -83,6 +85,12 @@ export class Intents {
   }
 
   of(join: PlanNode, version: SparkVersion): Intent {
+    const intent = this.asWritten(join, version);
+    // A join that has a hint of Spark's own takes none of the query's.
+    return isBarred(this.rowChanges.get(join)) ? { ...intent, hintsAre: "shown", hints: NOTHING } : intent;
+  }
+
+  private asWritten(join: PlanNode, version: SparkVersion): Intent {
     const proposals = this.proposals.get(join) ?? [];
     if (!this.script && !this.logical) return { ...NO_INTENT, proposals };
     const [args, isOnlyJoin] = [this.subtrees.argumentsOf(join), this.joins.length === 1];

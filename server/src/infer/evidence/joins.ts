@@ -30,11 +30,14 @@ import { matchMeasurements } from "./measured";
 import { phasesIn, type Phase } from "./phase";
 import { readProposals } from "./proposals";
 import { hiddenByRepartition, type Hidden } from "./repartitions";
+import { isBarred, rowChangesIn, type RowChange } from "./row-changes";
 import { Stages } from "./stages";
 import { Subtrees, type Sources } from "./subtrees";
 
 export interface SideEvidence extends Input {
   readonly userHint: UserHint | undefined;
+  /** Spark's own hint keeps it from being broadcast. */
+  readonly isBarred: boolean;
   /** From a cost plan. */
   readonly estimate: Statistics;
   readonly sources: Sources;
@@ -61,6 +64,8 @@ export interface JoinEvidence extends BySide<SideEvidence> {
   /** From its `join` line. */
   readonly measured: Readonly<JoinFields>;
   readonly intent: Intent;
+  /** Set where a MERGE, an UPDATE or a DELETE makes it. */
+  readonly rowChange: RowChange | undefined;
   /** Where a program makes it. The program's own hints are today's, so no verdict rests on them. */
   readonly inProgram: CodeMatch | undefined;
   readonly environment: Environment;
@@ -132,7 +137,8 @@ export function gatherEvidence(
   const live = liveJoinsOf(plan);
   const counterparts = pairCounterparts(physical, subtrees);
   const proposals = readProposals(annotations, live);
-  const intents = new Intents(plan, live, subtrees, script, proposals, matches);
+  const rowChanges = rowChangesIn(plan, live, subtrees);
+  const intents = new Intents(plan, live, subtrees, script, proposals, matches, rowChanges);
   const measurements = matchMeasurements(annotations.joins, live, subtrees);
   const largestInputs = largestInputsIn(plan, stages);
   const phaseOf = phasesIn(plan, environment);
@@ -140,6 +146,7 @@ export function gatherEvidence(
   const joins = live.map((node): JoinEvidence => {
     const args = subtrees.argumentsOf(node);
     const intent = intents.of(node, environment.version);
+    const rowChange = rowChanges.get(node);
     const inputs = bySide((side) => readInput(plan, stages, childOn(node, side)));
     const { left, right } = bySide((side): SideEvidence => {
       const input = inputs[side];
@@ -150,6 +157,7 @@ export function gatherEvidence(
       return {
         ...input,
         userHint: environment.settings.hintsDisabled ? undefined : intent.hints[side],
+        isBarred: isBarred(rowChange) && side !== rowChange?.source,
         estimate: intent.estimates[side],
         sources: input.top ? subtrees.sourcesOf(input.top) : [undefined],
         largestInput: input.top && largestInputs.get(input.top),
@@ -177,7 +185,8 @@ export function gatherEvidence(
       },
       measured: measurements.byJoin.get(node) ?? {},
       intent,
-      inProgram: inProgram.get(node),
+      rowChange,
+      inProgram: rowChange?.isMerge ? undefined : inProgram.get(node),
       environment,
       reliedOnBy: reliantAbove(node),
       isAmongJoins: live.length > 1,

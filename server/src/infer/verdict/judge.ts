@@ -183,7 +183,10 @@ class Judge {
     const { join } = this;
     for (const side of SIDES) {
       for (const shape of this.questions.shapes) {
-        const hint = join[side].userHint ? "NONE" : selectHint(shape, side, stages[side], stages[opposite(side)]);
+        const hint =
+          join[side].userHint || join[side].isBarred
+            ? "NONE"
+            : selectHint(shape, side, stages[side], stages[opposite(side)]);
         this.sides[side].add(hint, share, stages[side]);
       }
       if (join.intent.hintsAre === "doubtful") this.sides[side].add("NONE", share * SILENCED_BY_HINT, stages[side]);

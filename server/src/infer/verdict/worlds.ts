@@ -124,6 +124,7 @@ export class Worlds {
           for (const hashed of hashings) {
             const facts = {
               userHint: hint.value,
+              isBarred: this.join[side].isBarred,
               stage,
               fitsBefore: before.value,
               fitsAfter: after.value,

@@ -1,6 +1,7 @@
 import type { Step } from "../../../../shared/src/planner";
 import type { Code, JoinFinding } from "../../advise/collect";
 import type { JoinReport } from "../../report/model";
+import { TASK_HEADLINES } from "./table-formats";
 import { mayBeHinted } from "./winner";
 
 /** Each code in a few words. */
@@ -45,6 +46,9 @@ export const HEADLINES: Readonly<Record<Code, string>> = {
   "inflated-hash-table": "Hash table far above its estimate",
   "buckets-unused": "Buckets not used",
   "pruning-lost": "Partitions not pruned",
+  "partitioning-unused": "Tables' partitions not used",
+  "storage-partitioned": "Joined by the tables' partitions",
+  "row-change": "Part of a MERGE, UPDATE or DELETE",
   "unbounded-state": "State grows for ever",
   "query-failed": "The query failed",
   "impossible-statistics": "Impossible statistics",
@@ -64,7 +68,9 @@ const WINNERS: Partial<Record<Step, string>> = {
 };
 
 /** A finding in a few words. */
-export function headlineOf(join: JoinReport, { code }: JoinFinding): string {
+export function headlineOf(join: JoinReport, finding: JoinFinding): string {
+  if (finding.code === "row-change") return TASK_HEADLINES[finding.task];
+  const { code } = finding;
   const { verdict, engine, choice } = join;
   if (code !== "join-choice") return HEADLINES[code];
   if (engine) return `Chosen by ${engine}`;

@@ -9,6 +9,7 @@ import { NOT_BROADCAST } from "./not-broadcast";
 import { PLAN_WIDE, STATISTICS } from "./plan-wide";
 import { EXPLOSION, HOT_KEY, LOAD } from "./rows";
 import { SKEW } from "./skew";
+import { ROW_CHANGE, STORAGE_PARTITIONS } from "./table-formats";
 import { KEY_CAST, LAYOUT, STREAM_STATE } from "./tables";
 import type { Wording } from "./wording";
 
@@ -24,6 +25,8 @@ const ON_JOINS: Wording<JoinFinding> = {
   ...LOAD,
   ...KEY_CAST,
   ...LAYOUT,
+  ...ROW_CHANGE,
+  ...STORAGE_PARTITIONS,
   ...STREAM_STATE,
   ...STATISTICS,
 };

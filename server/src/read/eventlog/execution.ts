@@ -1,6 +1,7 @@
 // One SQL execution: what is kept while it runs, and the less that is kept after.
 import type { JoinLine } from "../annotations/join-line";
 import type { StageLine } from "../annotations/stage-line";
+import { isIcebergPlan } from "../plan/table-formats";
 import { joinLinesFor } from "./join-lines";
 import { measuredJoins } from "./join-metrics";
 import { asObject, asText, type JsonObject } from "./json";
@@ -23,6 +24,7 @@ export interface Execution {
   /** Set when it is settled, like the stages and joins. */
   packedPlan?: Uint8Array;
   planText?: PlanText | undefined;
+  readsIceberg?: boolean;
   stages: readonly StageLine[];
   joins: readonly JoinLine[];
 }
@@ -65,6 +67,7 @@ export function settle(running: Running, metrics: Metrics): void {
   const { text, planText } = mendedPlan(running);
   execution.packedPlan = pack(text);
   execution.planText = planText;
+  execution.readsIceberg = isIcebergPlan(text);
   const plan = new MeasuredPlan(operatorsIn(lastTree), tasks.stages, metrics);
   const reads = shuffleReadsIn(plan);
   execution.stages = measuredStages(plan, reads, execution.startTime).filter(

@@ -11,6 +11,7 @@ export interface LoggedJoin extends JoinLine {
 
 type Measured = { readonly [Name in keyof JoinFields]?: JoinFields[Name] | undefined };
 
+const ICEBERG_FILE_BYTES = "total data file size (bytes)";
 const BROADCAST_TIMES = ["time to collect", "time to build", "time to broadcast"];
 
 const ascending = (values: PerTask): number[] => Object.values(values).sort((a, b) => a - b);
@@ -56,7 +57,9 @@ function broadcastOf({ inputs }: LoggedOperator, plan: MeasuredPlan): Measured {
 function fileBytesIn(plan: MeasuredPlan): Map<LoggedOperator | undefined, number | undefined> {
   const bytes = new Map<LoggedOperator | undefined, number | undefined>();
   for (const operator of plan.operators.toReversed()) {
-    const own = plan.onDriver(operator, "static size of files read") || plan.onDriver(operator, "size of files read");
+    const own =
+      plan.onDriver(operator, "static size of files read") ||
+      (plan.onDriver(operator, "size of files read") ?? plan.onDriver(operator, ICEBERG_FILE_BYTES));
     bytes.set(operator, own ?? sumOfKnown(operator.inputs.map((input) => bytes.get(input))));
   }
   return bytes;

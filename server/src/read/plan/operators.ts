@@ -76,6 +76,7 @@ const ROWS: readonly (readonly [OperatorKind, string, Strategy?])[] = [
     "ResultQueryStage Execute WriteFiles AppendData OverwriteByExpression CommandResult InMemoryRelation WithCTE",
   ],
   ["plain", "Subquery ReusedSubquery SubqueryBroadcast ResolvedHint UnresolvedHint SerializeFromObject"],
+  ["plain", "ReplaceData WriteDelta MergeRows"],
 ];
 
 const VENDORS: readonly (readonly [engine: string, affix: RegExp])[] = [

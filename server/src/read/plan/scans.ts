@@ -1,5 +1,6 @@
 import { detailText, fieldOf, inlineText } from "./details";
 import type { Plan, PlanNode } from "./model";
+import { DELTA } from "./table-formats";
 
 export interface Source {
   /** The last part of the table's name, or the folder that is read. */
@@ -23,6 +24,7 @@ function tableIn(line: string): string | undefined {
 
 export function readSource(plan: Plan, scan: PlanNode): Source | undefined {
   const line = inlineText(plan, scan);
+  if (DELTA.copiedSource.test(line)) return { name: "MERGE source", isTable: false };
   const table = tableIn(line);
   if (table) return { name: table, isTable: true };
   const location = fieldOf(detailText(plan, scan) || line, "Location")?.slice(0, CHARS_SEARCHED);

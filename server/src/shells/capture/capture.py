@@ -18,8 +18,11 @@ def joinsight_capture(df: object = None, run: bool = False, sql: str = "") -> st
         adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
         adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
         adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
-        adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled"""
+        adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled
+        sources.v2.bucketing.enabled sources.v2.bucketing.pushPartValues.enabled requireAllClusterKeysForCoPartition
+        iceberg.planning.preserve-data-grouping"""
     a_join = r"(\w+Join|CartesianProduct)"
+    not_the_users = r"(?m)^CommandResult|partitionValues#\d+, size#\d+L, modificationTime#"  # Or Delta's file list.
     keeps_rows = r"(Project|Sort|Window|Coalesce|AQEShuffleRead|CustomShuffleReader)$"
     reruns_input = r"Cartesian|Exchange range|BroadcastNestedLoopJoin \w+(, Full|Left, Left|Left, Exist|Right, Right)"
     part_of_write = r"Execute |Write|Append|Overwrite|Replace|(Sort|Project|Coalesce|Exchange)\n"
@@ -168,7 +171,7 @@ def joinsight_capture(df: object = None, run: bool = False, sql: str = "") -> st
     if df is None:
         for execution in reversed(executions):
             text = execution.physicalPlanDescription()
-            if re.search(rf"(?m)^[ :+*()\d-]*{a_join}", text) and not re.search(r"(?m)^CommandResult", text):
+            if re.search(rf"(?m)^[ :+*()\d-]*{a_join}", text) and not re.search(not_the_users, text):
                 break
         else:
             return "-- Spark remembers no query with a join. Run one first, or open the event log."

@@ -8,8 +8,11 @@ def joinsightCapture(df: org.apache.spark.sql.Dataset[_] = null, run: Boolean = 
     adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
     adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
     adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
-    adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled"""
+    adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled
+    sources.v2.bucketing.enabled sources.v2.bucketing.pushPartValues.enabled requireAllClusterKeysForCoPartition
+    iceberg.planning.preserve-data-grouping"""
   val aJoin = """(\w+Join|CartesianProduct)"""
+  val notTheUsers = """(?m)^CommandResult|partitionValues#\d+, size#\d+L, modificationTime#""".r // Or Delta's file list.
   val keepsRows = "(Project|Sort|Window|Coalesce|AQEShuffleRead|CustomShuffleReader)$"
   val rerunsInput = """Cartesian|Exchange range|BroadcastNestedLoopJoin \w+(, Full|Left, Left|Left, Exist|Right, Right)"""
   val partOfWrite = "Execute |Write|Append|Overwrite|Replace|(Sort|Project|Coalesce|Exchange)\n"
@@ -147,7 +150,7 @@ def joinsightCapture(df: org.apache.spark.sql.Dataset[_] = null, run: Boolean = 
       "-- Open the event log, or copy Details from the query's page in the Spark UI.", printed.toString("UTF-8"))
   } else if (df != null) ofDataFrame() else executions.reverse.find { execution =>
     val plan = text(execution, "physicalPlanDescription")
-    ("""(?m)^[ :+*()\d-]*""" + aJoin).r.findFirstIn(plan).isDefined && !plan.contains("\nCommandResult")
+    ("""(?m)^[ :+*()\d-]*""" + aJoin).r.findFirstIn(plan).isDefined && notTheUsers.findFirstIn(plan).isEmpty
   }.map(recorded) match {
     case Some((measured, plan)) => header ++ measured :+ plan
     case None => List("-- Spark remembers no query with a join. Run one first, or open the event log.")
