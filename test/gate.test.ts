@@ -43,6 +43,32 @@ function planFile(text, name = "a.plan") {
   return path;
 }
 
+test("nor does a run that has no query in common with the baseline", () => {
+  const { status, stderr } = cli([
+    "compare",
+    "--fail-on",
+    "regression",
+    `${JOB}/before.zstd`,
+    planFile(twoTablePlan({ tables: ["a", "b"] }).repeat(2)),
+  ]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("no query in common")]);
+});
+
+test("nor does a log that ends in the middle of a query", () => {
+  const start = {
+    Event: "org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart",
+    executionId: 0,
+    description: "report",
+    physicalPlanDescription: twoTablePlan(),
+    sparkPlanInfo: { nodeName: "SortMergeJoin", simpleString: "SortMergeJoin", children: [], metrics: [] },
+    time: 1,
+  };
+  const events = [{ Event: "SparkListenerLogStart", "Spark Version": "3.5.3" }, start];
+  const log = planFile(events.map((event) => `${JSON.stringify(event)}\n`).join(""), "app.inprogress");
+  const { status, stderr } = cli(["compare", "--fail-on", "regression", planFile(twoTablePlan()), log]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("had not finished")]);
+});
+
 test.each([
   [["--fail-on", "demoted-broadcast"], 1],
   [["--fail-on", "row-explosion,key-cast"], 0],

@@ -9,29 +9,37 @@ import type { JoinReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted } from "../../text/quantities";
 import { capitalised, code, printable, sentences } from "../../text/quote";
+import type { Explanation } from "../explain/model";
 import { toMarkdown, withoutMarkup } from "../explain/render";
 import { messageOf } from "../findings/messages";
 import { annotation, placeIn } from "../formats/github";
 import { jsonText, liveJoinJsonFor } from "../formats/json";
 import { aligned, blocks, placeOf, wrapped } from "../formats/layout";
 import type { ExplainedFile } from "../formats/model";
-import { adviceText } from "../words/advice";
 import { joinName, placeName } from "../words/names";
 import { explainPair, joinOf } from "./pair";
-import { causeText, codeOf, comparisonSummary, improvementText, regressionText } from "./words";
+import { adviceOn, causeText, codeOf, comparisonSummary, improvementText, regressionText } from "./words";
 
 export type FileComparison = RunComparison<ExplainedFile>;
 type Query = QueryPair<ExplainedFile>;
+
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** A log's queries come worst first, and are put back in the order in which they ran. */
 export function compareFiles(before: readonly ExplainedFile[], after: readonly ExplainedFile[]): FileComparison {
   const plansOf = (files: readonly ExplainedFile[]): RunPlan<ExplainedFile>[] =>
     files
-      .toSorted((a, b) => (a.query?.id ?? 0) - (b.query?.id ?? 0))
+      .toSorted(
+        ({ query: a }, { query: b }) =>
+          byName(a?.application ?? "", b?.application ?? "") || (a?.id ?? 0) - (b?.id ?? 0),
+      )
       .flatMap((origin) => {
         const name = origin.query?.description ?? fileNameOf(origin.path);
         return origin.analysis.report.plans
-          .filter(({ joins }) => joins.length > 0)
+          .filter(
+            ({ joins, findings }) =>
+              joins.length > 0 || findings.some(({ code }) => code === "join-removed" || code === "query-failed"),
+          )
           .map((plan) => ({ origin, name, plan }));
       });
   return compareRuns(plansOf(before), plansOf(after));
@@ -60,20 +68,32 @@ function told({ queries }: FileComparison, isVerbose: boolean): { query: Query; 
 function inheritedText({ joins }: Query): string | undefined {
   const count = joins.filter((pair) => pair.inherits && !isNotable(pair)).length;
   return count > 0
-    ? `${counted(count, "later join")} only ${count === 1 ? "inherits" : "inherit"} the extra rows.`
+    ? `${counted(count, "later join")} only ${count === 1 ? "inherits" : "inherit"} the extra or uneven rows.`
     : undefined;
 }
 
-const needsTable = ({ regressions, improvements, proposal }: JoinPair): boolean =>
-  regressions.length + improvements.length > 0 || proposal !== undefined;
+/** Explains pairs in turn. One setting can change many joins, and is named once. */
+function explainer(isVerbose: boolean): (pair: JoinPair) => Explanation {
+  let previous: string | undefined;
+  return (pair) => {
+    const explanation = explainPair(pair, !isVerbose);
+    const reason = pair.cause?.kind === "settings" ? causeText(pair.cause, joinOf(pair)) : undefined;
+    const isRepeated = reason !== undefined && reason === previous;
+    previous = reason;
+    if (!isRepeated) return explanation;
+    const paragraphs = explanation.paragraphs.map((each) => each.replace(`. ${reason}`, ", for the same reason."));
+    return { ...explanation, paragraphs };
+  };
+}
 
 function text(comparison: FileComparison, isVerbose: boolean): string {
+  const explain = explainer(isVerbose);
   const queries = told(comparison, isVerbose).flatMap(({ query, pairs }) => [
     [withoutMarkup(titleOf(query)), ...given(query.failure).map(messageOf).flatMap(wrapped)],
     ...pairs.flatMap((pair) => {
-      const { heading, paragraphs, table } = explainPair(pair);
+      const { heading, paragraphs, table } = explain(pair);
       const headline = `${placeOf(printable(pathOf(query, pair)), joinOf(pair))} ${withoutMarkup(heading)}`;
-      return [[headline, ...paragraphs.flatMap(wrapped)], isVerbose || needsTable(pair) ? aligned(table) : []];
+      return [[headline, ...paragraphs.flatMap(wrapped)], aligned(table)];
     }),
     given(inheritedText(query)),
   ]);
@@ -81,12 +101,13 @@ function text(comparison: FileComparison, isVerbose: boolean): string {
 }
 
 function markdown(comparison: FileComparison, isVerbose: boolean): string {
+  const explain = explainer(isVerbose);
   const queries = told(comparison, isVerbose).flatMap(({ query, pairs }) => [
     `### ${titleOf(query)}`,
     query.failure && messageOf(query.failure),
     ...pairs.map((pair) => {
       const { source } = joinOf(pair);
-      const explanation = explainPair(pair);
+      const explanation = explain(pair);
       return toMarkdown({
         ...explanation,
         heading: `#### ${explanation.heading}${source ? ` · ${code(placeName(source))}` : ""}`,
@@ -132,11 +153,7 @@ function github(comparison: FileComparison): string {
     );
     const onJoins = joins.flatMap((pair) =>
       pair.regressions.map((each) => {
-        const message = sentences(
-          `${code(joinName(joinOf(pair)))}:`,
-          regressionText(pair, each),
-          adviceText(joinOf(pair)),
-        );
+        const message = sentences(`${code(joinName(joinOf(pair)))}:`, regressionText(pair, each), adviceOn(pair));
         return annotation("error", codeOf(each), message, placeIn(after.origin, joinOf(pair)));
       }),
     );

@@ -13,7 +13,7 @@ import { code } from "../../text/quote";
 import type { Explanation } from "../explain/model";
 import { shareText } from "../words/costs";
 import { joinName, sideName } from "../words/names";
-import { pairSentences, strategyLabel, verdictWord } from "./words";
+import { isOnlyReconfigured, pairSentences, strategyLabel, verdictWord } from "./words";
 
 /** The measures that either run has, side by side. */
 function tableOf({ before, after, isSwapped }: JoinPair): string[][] {
@@ -61,7 +61,14 @@ const SIZE_LABELS = { shuffle: "shuffle", estimate: "estimate", files: "files", 
 /** The later run's, unless it is gone. */
 export const joinOf = ({ before, after }: JoinPair): JoinReport => (after ?? before) as JoinReport;
 
-export function explainPair(pair: JoinPair): Explanation {
+/** Brief, its table has only the measures that differ, and only where the sentences leave room for doubt. */
+export function explainPair(pair: JoinPair, isBrief = false): Explanation {
   const heading = `**${verdictWord(pair)}** · ${code(joinName(joinOf(pair)))}`;
-  return { heading, paragraphs: pairSentences(pair), table: tableOf(pair), closing: [] };
+  const table = tableOf(pair);
+  const differing = table.filter(
+    ([label, before, after]) => label !== "strategy" && before !== after && before !== "–" && after !== "–",
+  );
+  const needsFigures = pair.regressions.length + pair.improvements.length > 0 && !isOnlyReconfigured(pair);
+  const briefTable = needsFigures && differing.length > 1 ? differing : [];
+  return { heading, paragraphs: pairSentences(pair), table: isBrief ? briefTable : table, closing: [] };
 }

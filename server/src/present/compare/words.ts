@@ -3,8 +3,8 @@
 import { FLAG, SIZE } from "../../../../shared/src/setting-values";
 import { SETTINGS, type SettingName } from "../../../../shared/src/settings";
 import { formatVersion } from "../../../../shared/src/version";
-import { costClassOf } from "../../report/compare/differences";
 import type { Cause, Difference, JoinPair, RunComparison, SizeChange } from "../../report/compare/model";
+import { COST, costClassOf } from "../../report/compare/strategy";
 import type { JoinReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted, formatBytes, formatFactor } from "../../text/quantities";
@@ -22,7 +22,7 @@ export const sizeChangeText = ({ basis, before, after }: SizeChange, between: st
 
 /** "broadcast hash", and whether it came too late to save the shuffles. */
 export const strategyLabel = (join: JoinReport): string =>
-  SHORT_STRATEGY_NAMES[join.choice.strategy] + (costClassOf(join) === 1 ? " after the shuffles" : "");
+  SHORT_STRATEGY_NAMES[join.choice.strategy] + (costClassOf(join) === COST.lateBroadcast ? " after the shuffles" : "");
 
 function settingValue(name: SettingName, value: number): string {
   const { kind } = SETTINGS[name];
@@ -51,7 +51,8 @@ export function causeText(cause: Cause, after: JoinReport): string {
         ({ name, before, after }) =>
           `${code(SETTINGS[name].key)} went from ${settingValue(name, before)} to ${settingValue(name, after)}`,
       );
-      return `${listed(changes)}${cause.areStated ? "" : ", if the file without settings ran with the defaults"}.`;
+      const effect = cause.isIndirect ? ", which changed other joins and most likely this one with them" : "";
+      return `${listed(changes)}${effect}${cause.areStated ? "" : ", if the file without settings ran with the defaults"}.`;
     }
     case "demotion":
       return cause.isDemotedNow
@@ -64,13 +65,15 @@ export function causeText(cause: Cause, after: JoinReport): string {
         ? "Its condition now has an equality."
         : "Its condition no longer has a plain equality.";
     case "order":
-      return "Only the order in which stages finished differs, so either plan can come again.";
+      return cause.isReplayed
+        ? "The order in which stages finish decides it, so either plan can come again."
+        : "The settings and the sizes are the same, so most likely the stages only finished in another order.";
     case "unseen-hint":
-      return "The settings and the sizes are the same, so most likely a hint or a table's statistics changed.";
+      return "No size or setting explains it, so most likely a hint or a table's statistics changed.";
     case "join-below":
       return "Most likely it follows from the change in a join below it.";
     case "unknown":
-      return "The two files do not show why. Event logs or captures would.";
+      return "The two runs do not show why.";
   }
 }
 
@@ -105,12 +108,26 @@ export function improvementText(pair: JoinPair, difference: Difference): string 
 export function verdictWord({ status, regressions, improvements, ...pair }: JoinPair): string {
   if (regressions.length > 0) return status === "new" ? "New, and troubled" : "Worse";
   if (status !== "paired") return { new: "New", gone: "Gone", ambiguous: "Ambiguous" }[status];
-  return improvements.length > 0 ? "Better" : pair.cause ? "Changed" : pair.inherits ? "Inherits more rows" : "Same";
+  return improvements.length > 0
+    ? "Better"
+    : pair.cause
+      ? "Changed"
+      : pair.inherits
+        ? "Inherits from a join below"
+        : "Same";
 }
+
+/** Where a setting or a hint alone slowed a join, the cause already says what to undo. */
+export const isOnlyReconfigured = ({ cause, regressions, improvements }: JoinPair): boolean =>
+  (cause?.kind === "settings" || cause?.kind === "hint") &&
+  [...regressions, ...improvements].every(({ code }) => code === "slower-strategy");
+
+export const adviceOn = (pair: JoinPair): string | undefined =>
+  pair.after && pair.regressions.length > 0 && !isOnlyReconfigured(pair) ? adviceText(pair.after) : undefined;
 
 /** Everything that is to be said of a pair, the gravest first. */
 export function pairSentences(pair: JoinPair): string[] {
-  const { status, after, regressions, improvements, proposal, inherits, cause } = pair;
+  const { status, regressions, improvements, proposal, inherits, cause, isRemovedByAqe } = pair;
   const said = given(
     ...regressions.map((each) => regressionText(pair, each)),
     ...improvements.map((each) => improvementText(pair, each)),
@@ -118,7 +135,8 @@ export function pairSentences(pair: JoinPair): string[] {
     inherits && cause && regressions.length === 0 && "It gets more rows from a join below, which is the one to mend.",
     proposal && `The proposed ${proposal.hint} hint ${proposal.tookEffect ? "took effect" : "did not take effect"}.`,
     status === "ambiguous" && "The other run has joins like it, but nothing shows which one it is.",
-    regressions.length > 0 && after && adviceText(after),
+    isRemovedByAqe && `Most likely a side ${status === "new" ? "was" : "is now"} empty, so that AQE removed it.`,
+    adviceOn(pair),
   );
   return [...new Set(said)];
 }

@@ -6,11 +6,13 @@ import { medianOf } from "../../infer/evidence/stages";
 import { isBounded, middle } from "../../read/plan/statistics";
 import { given } from "../../text/lists";
 import type { JoinReport, Reported } from "../model";
-import { isPlannedBroadcast } from "./cause";
 import type { Difference } from "./model";
+import { COST, costClassOf, isFinal, isPlannedBroadcast, isSlower } from "./strategy";
 
 /** A join that multiplies rows by this much more than it did has got worse. */
 const MORE_FAN_OUT = 1.5;
+/** One that multiplies them by less than this much more has only drifted over the line for a warning. */
+const AS_MUCH_FAN_OUT = 1.05;
 /** A skew that was at least this share of what it is now was there before. */
 const AS_UNEVEN = 0.5;
 
@@ -21,16 +23,13 @@ const FROM_GROWTH: ReadonlySet<Code> = new Set([
   "large-broadcast",
   "inflated-hash-table",
   "larger-side-built",
+  "nested-loop",
+  "not-in-nested-loop",
+  "single-join-nested-loop",
 ]);
 const UNEVEN: ReadonlySet<Code> = new Set(["hot-key", "null-keys", "skew-not-split"]);
-
-/** The higher, the more it moves and compares. */
-export function costClassOf(join: JoinReport): number {
-  const { strategy } = join.choice;
-  if (strategy === "cartesian") return 4;
-  if (strategy === "broadcast-nested-loop") return 3;
-  return strategy === "broadcast-hash" ? Number(!isPlannedBroadcast(join)) : 2;
-}
+/** Leaving such a broadcast for a shuffle is the cure, and no step down. */
+const BAD_BROADCAST: ReadonlySet<Code> = new Set(["broadcast-failed", "large-broadcast", "inflated-hash-table"]);
 
 export const warningsOn = ({ findings }: JoinReport): Reported<JoinFinding>[] =>
   findings.filter(({ severity, isMuted }) => severity === "warning" && !isMuted);
@@ -39,12 +38,15 @@ export const warningsOn = ({ findings }: JoinReport): Reported<JoinFinding>[] =>
 function unevennessOf(join: JoinReport): number | undefined {
   const ratios = SIDES.flatMap((side) => {
     const [most, median] = [join.measured[`${side}MaxTaskRows`], join.measured[`${side}MedianTaskRows`]];
-    if (most !== undefined) return join.measured.tasks === 1 ? 1 : most / Math.max(1, median ?? 0);
+    // One task that reads everything hides how uneven the keys are.
+    if (most !== undefined && join.measured.tasks !== 1) return most / Math.max(1, median ?? 0);
     const { sizes, largest, partitions } = join[side].stage ?? {};
     return sizes && largest && partitions ? largest.max / Math.max(1, medianOf(sizes.runs, partitions)) : [];
   });
+  if (ratios.length > 0) return Math.max(...ratios);
   // Nothing piles up in a join that has no shuffle.
-  return ratios.length > 0 ? Math.max(...ratios) : isPlannedBroadcast(join) || join.cost ? 1 : undefined;
+  const isUnshuffled = join.cost !== undefined && join.measured.tasks !== 1;
+  return isPlannedBroadcast(join) || isUnshuffled ? 1 : undefined;
 }
 
 function fanOutOf({ rowsOut, left, right }: JoinReport): number | undefined {
@@ -52,37 +54,46 @@ function fanOutOf({ rowsOut, left, right }: JoinReport): number | undefined {
   return isKnown ? middle(rowsOut) / Math.max(1, middle(left.rows), middle(right.rows)) : undefined;
 }
 
+/** A filter that drops unmatched rows sooner raises the factor too, but leaves the result as it was. */
+function multipliesMore(worse: JoinReport, better: JoinReport, factor: number): boolean {
+  const [low = Infinity, high = 0] = [fanOutOf(better), fanOutOf(worse)];
+  return high >= factor * low && middle(worse.rowsOut) !== middle(better.rowsOut);
+}
+
 /** A run that could not have shown the trouble does not show that it was absent. */
 function wasAbsent({ code }: JoinFinding, worse: JoinReport, better: JoinReport): boolean {
   const isSame = (other: Reported<JoinFinding>): boolean =>
     other.code === code || (UNEVEN.has(code) && UNEVEN.has(other.code));
   if (warningsOn(better).some(isSame)) return false;
-  if (code === "row-explosion") return fanOutOf(better) !== undefined;
+  if (code === "row-explosion") return multipliesMore(worse, better, AS_MUCH_FAN_OUT);
   if (UNEVEN.has(code)) return (unevennessOf(better) ?? Infinity) < AS_UNEVEN * (unevennessOf(worse) ?? 0);
-  return !FROM_GROWTH.has(code) || !sameChoice(worse.choice, better.choice);
+  if (code.startsWith("hint-")) return better.hasQuery || better.areHintsShown;
+  if (code === "spill" && better.measured.tasks === undefined) return false;
+  return (
+    !FROM_GROWTH.has(code) || (!sameChoice(worse.choice, better.choice) && (isFinal(better) || isSlower(worse, better)))
+  );
 }
 
 export function worseIn(worse: JoinReport, better: JoinReport): Difference[] {
   const warnings = warningsOn(worse);
   const added = warnings.filter((finding) => wasAbsent(finding, worse, better));
-  const [low = Infinity, high = 0] = [fanOutOf(better), fanOutOf(worse)];
-  const multipliesMore =
-    warnings.some((each) => each.code === "row-explosion" && !added.includes(each)) && high >= MORE_FAN_OUT * low;
-  // Leaving a broadcast that failed or was too large is the cure, and no step down.
-  const wasCured = warningsOn(better).some(({ code }) => code.includes("broadcast") || code === "inflated-hash-table");
-  const isKnown = [worse, better].every(
-    ({ choice, phase }) => choice.strategy !== "unknown" && (phase === "unrun") === (worse.phase === "unrun"),
-  );
+  const hasMoreRows =
+    warnings.some((each) => each.code === "row-explosion" && !added.includes(each)) &&
+    multipliesMore(worse, better, MORE_FAN_OUT);
+  const isCure = costClassOf(worse) <= COST.shuffle && warningsOn(better).some(({ code }) => BAD_BROADCAST.has(code));
   return given<(Difference | false)[]>(
     ...added.map((finding): Difference => ({ code: "finding", finding })),
-    multipliesMore && { code: "more-rows", factors: { before: low, after: high } },
-    isKnown && !wasCured && costClassOf(worse) > costClassOf(better) && { code: "slower-strategy" },
+    hasMoreRows && { code: "more-rows", factors: { before: fanOutOf(better) ?? 0, after: fanOutOf(worse) ?? 0 } },
+    !isCure && isSlower(worse, better) && { code: "slower-strategy" },
   );
 }
 
 export const multipliesRows = (difference: Difference): boolean =>
   difference.code === "more-rows" || (difference.code === "finding" && difference.finding.code === "row-explosion");
 
+export const isUneven = (difference: Difference): boolean =>
+  difference.code === "finding" && UNEVEN.has(difference.finding.code);
+
 /** More rows from below can bring it on. */
 export const mayBeInherited = (difference: Difference): boolean =>
-  difference.code === "finding" && (FROM_GROWTH.has(difference.finding.code) || UNEVEN.has(difference.finding.code));
+  isUneven(difference) || (difference.code === "finding" && FROM_GROWTH.has(difference.finding.code));

@@ -1,6 +1,6 @@
 // What stays the same about a join from run to run: not its ids, its lines, its dates or its strategy.
 
-import { SIDES, opposite } from "../../../../shared/src/joins";
+import { type Side, SIDES, opposite } from "../../../../shared/src/joins";
 import { groupBy } from "../../text/group-by";
 import { type JoinReport, type PlanReport, type SideReport, joinAt } from "../model";
 import { type Pairing, pairUp } from "./pairing";
@@ -21,7 +21,11 @@ const sideKey = (side: SideReport): string => `${tablesOf(side).join()} on ${key
 export const signatureOf = (join: JoinReport): string =>
   [join.type === "Cross" ? "Inner" : join.type, sideKey(join.left), sideKey(join.right)].join(" | ");
 
-export const tablesUnder = (join: JoinReport): string[] => SIDES.flatMap((side) => tablesOf(join[side]));
+const tablesUnder = (join: JoinReport): string[] => SIDES.flatMap((side) => tablesOf(join[side]));
+
+/** A test's data may have no names, and then its keys stand in. */
+export const subjectsOf = (join: JoinReport): string[] =>
+  SIDES.flatMap((side) => tablesOf(join[side]).map((table) => (table === "?" ? `? ${keysOf(join[side])}` : table)));
 
 /** The code now has the two sides the other way round. */
 export const areSwapped = (before: JoinReport, after: JoinReport): boolean =>
@@ -63,17 +67,19 @@ export function pairJoins(before: PlanReport, after: PlanReport): Pairing<JoinRe
       .sort()
       .join(" | ");
   // A join that is added or dropped changes the tables on one side of every join above it.
-  const lookup = (join: JoinReport): string =>
-    `${eitherWay(keysOf)(join)} with ${SIDES.map((side) => tablesOf(join[side]))
-      .toReversed()
-      .sort((a, b) => a.length - b.length)[0]
-      ?.join()}`;
+  const lookupOn =
+    (onTie: Side) =>
+    (join: JoinReport): string => {
+      const isOtherSmaller = join[opposite(onTie)].tables.length < join[onTie].tables.length;
+      return `${eitherWay(keysOf)(join)} with ${tablesOf(join[isOtherSmaller ? opposite(onTie) : onTie]).join()}`;
+    };
   return pairUp(before.joins, after.joins, [
     { key: placed(signatureOf), keepsOrder: true },
     { key: signatureOf },
     { key: eitherWay(sideKey) },
-    { key: placed(lookup) },
-    { key: lookup },
+    { key: placed(lookupOn("right")) },
+    { key: lookupOn("right") },
+    { key: lookupOn("left") },
     { key: (join) => (tablesUnder(join).includes("?") ? undefined : eitherWay((side) => tablesOf(side).join())(join)) },
   ]);
 }

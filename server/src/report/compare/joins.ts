@@ -1,103 +1,107 @@
-// The joins of one query in two runs: what changed in each, and which change came first.
+// The joins of one query in two runs: which is which, and which change came first.
 
-import { type UserHint, sameChoice } from "../../../../shared/src/joins";
+import { groupBy } from "../../text/group-by";
 import { compareFigures } from "../../text/lists";
 import type { JoinReport, PlanReport } from "../model";
-import { causeOf, isPlannedBroadcast } from "./cause";
-import { costClassOf, mayBeInherited, multipliesRows, warningsOn, worseIn } from "./differences";
-import { areSwapped, pairJoins } from "./identity";
-import { type Difference, type JoinPair, type Status, earlierSide } from "./model";
+import { pairJoins, signatureOf } from "./identity";
+import { type JoinPair, type Status, failureOf } from "./model";
+import { type Context, UNCHANGED, comparePair, newJoin } from "./pair";
+import { haveSameFirstPlan } from "./strategy";
 
-const UNCHANGED = {
-  isSwapped: false,
-  cause: undefined,
-  regressions: [],
-  improvements: [],
-  inherits: false,
-  proposal: undefined,
-};
-
-const HINTED: Readonly<Record<UserHint, (join: JoinReport) => boolean>> = {
-  BROADCAST: isPlannedBroadcast,
-  MERGE: ({ choice }) => choice.strategy === "sort-merge",
-  SHUFFLE_HASH: ({ choice }) => choice.strategy === "shuffled-hash",
-  SHUFFLE_REPLICATE_NL: ({ choice }) => choice.strategy === "cartesian",
-};
-
-/** Keyed by operator: what has happened to the joins of the later run below it, on each side. */
-class Below {
-  readonly changed = new Set<number>();
-  readonly multiplied = new Set<number>();
-
-  constructor(private readonly plan: PlanReport) {}
-
-  note(join: JoinReport, marks: Set<number>): void {
-    const { operators } = this.plan;
-    for (let id = operators[join.operator]?.parent; id !== undefined && !marks.has(id); id = operators[id]?.parent)
-      marks.add(id);
-  }
-}
-
-function comparePair(before: JoinReport, after: JoinReport, below: Below): JoinPair {
-  const isSwapped = areSwapped(before, after);
-  const buildSide = before.choice.buildSide && earlierSide(isSwapped, before.choice.buildSide);
-  const isOther =
-    !sameChoice({ ...before.choice, buildSide }, after.choice) || costClassOf(before) !== costClassOf(after);
-  const cause = isOther ? causeOf({ before, after }, isSwapped, below.changed.has(after.operator)) : undefined;
-
-  const inherits = below.multiplied.has(after.operator);
-  const isOwnCause =
-    cause?.kind === "size"
-      ? after[cause.side].tables.length === 1
-      : cause?.kind !== "join-below" && cause?.kind !== "unknown";
-  const isInherited = (each: Difference): boolean =>
-    inherits && (each.code === "slower-strategy" ? !isOwnCause : mayBeInherited(each));
-  // Either run's plan may come again tomorrow.
-  const isChance = (each: Difference): boolean =>
-    cause?.kind === "order" && (each.code === "slower-strategy" || mayBeInherited(each));
-  const regressions = worseIn(after, before).filter((each) => !isInherited(each) && !isChance(each));
-  const improvements = worseIn(before, after).filter((each) => !isChance(each));
-
-  const hint = before.proposed !== after.proposed ? before.proposed : undefined;
-  const proposal = hint && { hint, tookEffect: HINTED[hint](after) };
-  return { status: "paired", before, after, isSwapped, cause, regressions, improvements, inherits, proposal };
-}
+const alone = (status: Status, run: "before" | "after", join: JoinReport): JoinPair => ({
+  ...UNCHANGED,
+  status,
+  before: undefined,
+  after: undefined,
+  [run]: join,
+});
 
 export const unpairedJoins = (status: Status, run: "before" | "after", joins: readonly JoinReport[]): JoinPair[] =>
-  joins.map((join) => ({ ...UNCHANGED, status, before: undefined, after: undefined, [run]: join }));
+  joins.map((join) => alone(status, run, join));
 
 export const isNotable = ({ status, cause, regressions, improvements, proposal }: JoinPair): boolean =>
   status !== "paired" || cause !== undefined || proposal !== undefined || regressions.length + improvements.length > 0;
 
+/** Whether the joins that `plan` lacks are no more than those that AQE dropped from it. */
+const hasRemoved = ({ findings }: PlanReport, lacked: readonly JoinReport[]): boolean =>
+  lacked.length <= findings.filter(({ code }) => code === "join-removed").length;
+
+/** It planned more joins than it ran, and read the work of some again instead. */
+const reusesJoins = ({ operators }: PlanReport): boolean =>
+  operators.some(({ kind }) => kind === "reused-exchange") &&
+  operators.some(({ section, join }) => section === "initial" && join !== undefined && join.index === undefined);
+
+function* joinsAbove({ operators }: PlanReport, join: JoinReport): Iterable<number> {
+  for (let id = operators[join.operator]?.parent; id !== undefined; id = operators[id]?.parent)
+    if (operators[id]?.join) yield id;
+}
+
+/** AQE plans a query as a whole, so a setting that changes some joins can change how it ends with another. */
+function withIndirectCauses(pairs: readonly JoinPair[]): readonly JoinPair[] {
+  const settings = pairs.map(({ cause }) => cause).find((cause) => cause?.kind === "settings");
+  return pairs.map((pair) => {
+    const { before, after, cause } = pair;
+    const isOpen = cause?.kind === "unknown" || cause?.kind === "join-below";
+    return settings && isOpen && before && after && haveSameFirstPlan({ before, after })
+      ? { ...pair, cause: { ...settings, isIndirect: true } }
+      : pair;
+  });
+}
+
 export function compareJoins(before: PlanReport, after: PlanReport): JoinPair[] {
   const { pairs, gone, added, ambiguous } = pairJoins(before, after);
-  const below = new Below(after);
   const earlierOf = new Map(pairs.map(([earlier, later]) => [later, earlier]));
+  const [earlierAlike, laterAlike] = [groupBy(before.joins, signatureOf), groupBy(after.joins, signatureOf)];
+  const [reusedBefore, reusedAfter] = [reusesJoins(before), reusesJoins(after)];
   const isAdded = new Set(added);
-  const regressed = new Set<number>();
-  // From the leaves up, so that a cause is known before the joins that it reaches.
-  const compared = after.joins.toReversed().flatMap((later): JoinPair[] => {
+  const wereRemoved = hasRemoved(before, added);
+
+  function compare(later: JoinReport, context: Context): JoinPair {
     const earlier = earlierOf.get(later);
-    if (!earlier && !isAdded.has(later)) return [];
-    const regressions = warningsOn(later).map((finding): Difference => ({ code: "finding", finding }));
-    const pair: JoinPair = earlier
-      ? comparePair(earlier, later, below)
-      : { ...UNCHANGED, status: "new", before: undefined, after: later, regressions };
-    if (pair.cause ?? !earlier) below.note(later, below.changed);
-    if (pair.regressions.some(multipliesRows)) below.note(later, below.multiplied);
-    if (pair.regressions.length > 0) below.note(later, regressed);
-    return [pair];
+    if (earlier) return comparePair({ before: earlier, after: later }, context);
+    const readings = (earlierAlike.get(signatureOf(later)) ?? []).map((alike) =>
+      comparePair({ before: alike, after: later }, context),
+    );
+    const harmless = readings.find(({ regressions }) => regressions.length === 0);
+    // If it is worse than each of its lookalikes, it does not matter which one it was.
+    if (readings[0] && (reusedBefore || !harmless)) return harmless ?? readings[0];
+    if (!isAdded.has(later)) return alone("ambiguous", "after", later);
+    if (!harmless && !wereRemoved) return newJoin(later, context);
+    return { ...alone("new", "after", later), isRemovedByAqe: !harmless };
+  }
+
+  const changedBelow = new Map<number, JoinPair[]>();
+  const belowOf = (join: JoinReport | undefined): JoinPair[] => changedBelow.get(join?.operator ?? -1) ?? [];
+  const hasFailed = { before: failureOf(before) !== undefined, after: failureOf(after) !== undefined };
+  // From the leaves up, so that a cause is known before the joins that it reaches.
+  const compared = after.joins.toReversed().map((later) => {
+    const pair = compare(later, { below: belowOf(later), isAmongJoins: after.joins.length > 1, hasFailed });
+    if (isNotable(pair))
+      for (const id of joinsAbove(after, later)) {
+        if (!changedBelow.has(id)) changedBelow.set(id, []);
+        changedBelow.get(id)?.push(pair);
+      }
+    return pair;
   });
+
+  const taken = new Set(compared.map((pair) => pair.before));
+  const isLeftOver = (join: JoinReport): boolean =>
+    !taken.has(join) && !(reusedAfter && laterAlike.has(signatureOf(join)));
+  const lost = gone.filter(isLeftOver);
+  const isRemovedByAqe = hasRemoved(after, lost);
+  const hasRegressions = ({ regressions }: JoinPair): boolean => regressions.length > 0;
   const gravity = (pair: JoinPair): number[] => [
-    Number(pair.regressions.length > 0),
-    Number(pair.regressions.length > 0 && !regressed.has(pair.after?.operator ?? -1)),
+    Number(hasRegressions(pair)),
+    Number(hasRegressions(pair) && !belowOf(pair.after).some(hasRegressions)),
     Number(isNotable(pair)),
     -((pair.after ?? pair.before)?.rank ?? 0),
   ];
   return [
-    ...compared,
-    ...unpairedJoins("gone", "before", gone),
-    ...unpairedJoins("ambiguous", "before", ambiguous.before),
-    ...unpairedJoins("ambiguous", "after", ambiguous.after),
-  ].sort((a, b) => compareFigures(gravity(b), gravity(a)));
+    ...withIndirectCauses(compared),
+    ...lost.map((join) => ({ ...alone("gone", "before", join), isRemovedByAqe })),
+    ...unpairedJoins("ambiguous", "before", ambiguous.before.filter(isLeftOver)),
+  ]
+    .map((pair) => ({ pair, figures: gravity(pair) }))
+    .sort((a, b) => compareFigures(b.figures, a.figures))
+    .map(({ pair }) => pair);
 }

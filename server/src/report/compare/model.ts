@@ -24,13 +24,20 @@ export interface SizeChange extends Change<number> {
   readonly basis: "shuffle" | "files" | "estimate" | "hash-table";
 }
 
+export interface SettingChange extends Change<number> {
+  readonly name: SettingName;
+}
+
 /** Why a join's strategy is another. A side is named as in the later run. */
 export type Cause = Readonly<
   | { kind: "hint"; hints: Change<UserHint | undefined> }
-  | { kind: "unseen-hint" | "order" | "join-below" | "condition" | "unknown" }
+  | { kind: "unseen-hint" | "join-below" | "condition" | "unknown" }
+  /** `isReplayed`: the replay of one run gives the other's join. */
+  | { kind: "order"; isReplayed: boolean }
   | { kind: "size"; side: Side; size: SizeChange; threshold: number; isCrossed: boolean }
   | { kind: "demotion"; side: Side; isDemotedNow: boolean }
-  | { kind: "settings"; changes: readonly ({ name: SettingName } & Change<number>)[]; areStated: boolean }
+  /** `isIndirect`: they changed other joins, and with those the plans that AQE weighed. */
+  | { kind: "settings"; changes: readonly SettingChange[]; areStated: boolean; isIndirect: boolean }
   | { kind: "version"; versions: Change<SparkVersion> }
 >;
 
@@ -52,8 +59,10 @@ export interface JoinPair extends Change<JoinReport | undefined> {
   readonly regressions: readonly Difference[];
   /** What was worse before. */
   readonly improvements: readonly Difference[];
-  /** It only carries the rows that a join below now multiplies. */
+  /** It carries the rows that a join below now multiplies, or the hot key that one now has. */
   readonly inherits: boolean;
+  /** The run that lacks it had planned it, and AQE dropped it. */
+  readonly isRemovedByAqe: boolean;
   /** The hint that the earlier run's file proposed. */
   readonly proposal: { readonly hint: UserHint; readonly tookEffect: boolean } | undefined;
 }
@@ -70,6 +79,9 @@ export interface RunComparison<Origin> {
   /** The worst first. */
   readonly queries: readonly QueryPair<Origin>[];
 }
+
+export const failureOf = ({ findings }: PlanReport): Reported<GeneralFinding> | undefined =>
+  findings.find(({ code, isMuted }) => code === "query-failed" && !isMuted);
 
 export const hasRegressed = ({ failure, joins }: QueryPair<unknown>): boolean =>
   failure !== undefined || joins.some(({ regressions }) => regressions.length > 0);

@@ -1,11 +1,10 @@
 // Pairs the queries of two runs by their joins, and compares each pair.
 
-import type { GeneralFinding } from "../../advise/collect";
+import { groupBy } from "../../text/group-by";
 import { compareFigures } from "../../text/lists";
-import type { PlanReport, Reported } from "../model";
-import { signatureOf, tablesUnder, withoutDates } from "./identity";
+import { signatureOf, subjectsOf, withoutDates } from "./identity";
 import { compareJoins, isNotable, unpairedJoins } from "./joins";
-import { type QueryPair, type RunComparison, type RunPlan, type Status, hasRegressed } from "./model";
+import { type QueryPair, type RunComparison, type RunPlan, type Status, failureOf, hasRegressed } from "./model";
 import { pairUp } from "./pairing";
 
 /** Queries that share less of their tables than this are not one query that was edited. */
@@ -13,7 +12,7 @@ const LEAST_SHARED = 0.5;
 
 const shapeOf = ({ plan }: RunPlan<unknown>): string => [...new Set(plan.joins.map(signatureOf))].sort().join("\n");
 
-const tablesOf = ({ plan }: RunPlan<unknown>): Set<string> => new Set(plan.joins.flatMap(tablesUnder));
+const tablesOf = ({ plan }: RunPlan<unknown>): Set<string> => new Set(plan.joins.flatMap(subjectsOf));
 
 function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   const shared = [...a].filter((table) => b.has(table)).length;
@@ -23,11 +22,13 @@ function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
 /** Two queries that are each other's one nearest. */
 function editedPairs<Plan extends RunPlan<unknown>>(gone: readonly Plan[], added: readonly Plan[]): [Plan, Plan][] {
   const tables = new Map([...gone, ...added].map((each) => [each, tablesOf(each)]));
+  // Where AQE has removed every join, only the name is left to go by.
+  const scoreOf = (one: Plan, other: Plan): number =>
+    [one, other].some(({ plan }) => plan.joins.length === 0)
+      ? Number(withoutDates(one.name) === withoutDates(other.name))
+      : likeness(tables.get(one) ?? new Set(), tables.get(other) ?? new Set());
   const nearest = (one: Plan, others: readonly Plan[]): Plan | undefined => {
-    const scored = others.map((other) => ({
-      other,
-      score: likeness(tables.get(one) ?? new Set(), tables.get(other) ?? new Set()),
-    }));
+    const scored = others.map((other) => ({ other, score: scoreOf(one, other) }));
     const [best, second] = scored.sort((a, b) => b.score - a.score);
     return best && best.score >= LEAST_SHARED && best.score !== second?.score ? best.other : undefined;
   };
@@ -37,8 +38,26 @@ function editedPairs<Plan extends RunPlan<unknown>>(gone: readonly Plan[], added
   });
 }
 
-const failureOf = ({ findings }: PlanReport): Reported<GeneralFinding> | undefined =>
-  findings.find(({ code, isMuted }) => code === "query-failed" && !isMuted);
+const compared = <Origin>(before: RunPlan<Origin>, after: RunPlan<Origin>): QueryPair<Origin> => ({
+  status: "paired",
+  before,
+  after,
+  failure: failureOf(before.plan) ? undefined : failureOf(after.plan),
+  joins: compareJoins(before.plan, after.plan),
+});
+
+/** If a query is worse than each of its lookalikes, it does not matter which one it was. */
+function worseThanAll<Origin>(
+  before: readonly RunPlan<Origin>[],
+  after: readonly RunPlan<Origin>[],
+): QueryPair<Origin>[] {
+  const alike = groupBy(before, shapeOf);
+  return after.flatMap((later) => {
+    const candidates = alike.get(shapeOf(later)) ?? [];
+    const isWorse = candidates.every((earlier) => hasRegressed(compared(earlier, later)));
+    return isWorse && candidates[0] ? compared(candidates[0], later) : [];
+  });
+}
 
 /** Each list is in the order in which its queries ran. */
 export function compareRuns<Origin>(
@@ -51,27 +70,25 @@ export function compareRuns<Origin>(
     // To name two lone queries is to say that they are one.
     { key: () => (before.length === 1 && after.length === 1 ? "" : undefined) },
   ]);
-  const edited = editedPairs(gone, added);
-  const isEdited = new Set(edited.flat());
+  const paired = [
+    ...[...pairs, ...editedPairs(gone, added)].map(([earlier, later]) => compared(earlier, later)),
+    ...worseThanAll(ambiguous.before, ambiguous.after),
+  ];
+  const taken = new Set(paired.flatMap((query) => [query.before, query.after]));
+  const mayHaveFailedBefore = before.some((each) => !taken.has(each) && failureOf(each.plan));
   const alone = (status: Status, run: "before" | "after", plans: readonly RunPlan<Origin>[]): QueryPair<Origin>[] =>
     plans
-      .filter((each) => !isEdited.has(each))
+      .filter((each) => !taken.has(each))
       .map((each) => ({
         status,
         before: undefined,
         after: undefined,
         [run]: each,
-        failure: run === "after" && !before.some(({ plan }) => failureOf(plan)) ? failureOf(each.plan) : undefined,
+        failure: run === "after" && !mayHaveFailedBefore ? failureOf(each.plan) : undefined,
         joins: unpairedJoins(status, run, each.plan.joins),
       }));
   const queries = [
-    ...[...pairs, ...edited].map(([earlier, later]): QueryPair<Origin> => ({
-      status: "paired",
-      before: earlier,
-      after: later,
-      failure: failureOf(earlier.plan) ? undefined : failureOf(later.plan),
-      joins: compareJoins(earlier.plan, later.plan),
-    })),
+    ...paired,
     ...alone("new", "after", added),
     ...alone("gone", "before", gone),
     ...alone("ambiguous", "before", ambiguous.before),

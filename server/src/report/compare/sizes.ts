@@ -1,12 +1,36 @@
 // A side's size in two runs, like with like: a hash table's size is not a shuffle's.
 
-import type { Side } from "../../../../shared/src/joins";
+import { isBroadcast, type Side } from "../../../../shared/src/joins";
 import type { Size } from "../../infer/sizes";
 import { middle } from "../../read/plan/statistics";
 import type { JoinReport } from "../model";
-import type { Change, SizeChange } from "./model";
+import { earlierSide, type Change, type SizeChange } from "./model";
+import { isPlannedBroadcast } from "./strategy";
 
-function sizesOf(join: JoinReport, side: Side): Record<SizeChange["basis"], number | undefined> {
+/** A side that one run broadcast, and the other did not, or only later. */
+export interface Broadcast {
+  readonly sender: JoinReport;
+  readonly side: Side;
+  readonly other: JoinReport;
+  readonly otherSide: Side;
+  readonly sides: Change<Side>;
+  readonly isPlanned: boolean;
+}
+
+export function broadcastsIn({ before, after }: Change<JoinReport>, isSwapped: boolean): Broadcast[] {
+  return [before, after].flatMap((sender) => {
+    const other = sender === before ? after : before;
+    const { strategy, buildSide: side } = sender.choice;
+    const isPlanned = isPlannedBroadcast(sender);
+    // What is planned as a broadcast never comes before AQE.
+    if (!side || !isBroadcast(strategy) || (!isPlanned && isPlannedBroadcast(other))) return [];
+    const otherSide = earlierSide(isSwapped, side);
+    const sides = sender === before ? { before: side, after: otherSide } : { before: otherSide, after: side };
+    return { sender, side, other, otherSide, sides, isPlanned };
+  });
+}
+
+export function sizesOf(join: JoinReport, side: Side): Record<SizeChange["basis"], number | undefined> {
   const { basis, bytes } = join[side].size;
   const sizeIf = (wanted: Size["basis"]): number | undefined => (basis === wanted ? middle(bytes) : undefined);
   return {

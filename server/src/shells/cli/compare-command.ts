@@ -35,7 +35,16 @@ export async function compareCommand(args: string[]): Promise<number> {
   if (!before || !after || extra.length > 0) throw new UsageError("compare needs two runs: BEFORE and AFTER.");
 
   const how = explainingFrom(values);
-  const comparison = compareFiles(await readRun(before, how), await readRun(after, how));
+  const [earlier, later] = [await readRun(before, how), await readRun(after, how)];
+  const comparison = compareFiles(earlier, later);
   process.stdout.write(format(comparison, values.verbose));
-  return gates.length > 0 && comparison.queries.some(hasRegressed) ? FOUND_FAULT : OK;
+  if (gates.length === 0) return OK;
+  if (comparison.queries.some(hasRegressed)) return FOUND_FAULT;
+
+  // To find nothing worse is no pass where there was nothing to judge.
+  const unfinished = later.find(({ query }) => query?.durationMs === null);
+  if (unfinished) throw new Error(`${unfinished.path}: the query had not finished.`);
+  if (comparison.queries.every(({ status }) => status === "new" || status === "gone"))
+    throw new Error("The two runs have no query in common.");
+  return OK;
 }
