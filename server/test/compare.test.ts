@@ -256,6 +256,15 @@ describe("joins that come and go", () => {
     ).toEqual(["new,,x", "paired,a,a", "paired,b,b", "paired,c,c"]);
   });
 
+  test("one whose table now comes through an RDD is the same join, and one with another table is not", () => {
+    const fromRdd = unrun(planned(SALES, "a")).replace(scan("a")[0], `Scan ExistingRDD[id#${idOf("a")}]`);
+    expect(gist(ran(hashed(SALES, "a")), fromRdd)).toEqual(["paired unknown slower-strategy"]);
+    expect(gist(ran(hashed(SALES, "a")), ran(hashed(SALES, "a")).replace("default.a[", "default.z[")).sort()).toEqual([
+      "gone",
+      "new",
+    ]);
+  });
+
   const exploding = joinLine(`SortMergeJoin #1 #${idOf("a")}`, { leftRows: 1000, rightRows: 50, rowsOut: 3000 });
   test("one that AQE removed in a run is no regression in the next, and is said to be removed", () => {
     const emptied = ran(["LocalTableScan <empty>, [id#1]"], planned(SALES, "a"));
@@ -312,6 +321,12 @@ describe("rows", () => {
     expect(gist(run(even), run(hot))).toEqual(expected);
   });
 });
+
+test.each(["cast", "unequal"])("buckets that the earlier run used, now %s, are a regression", (how) =>
+  expect(gist(fixture(`causes/buckets-${how}.twin.plan`), fixture(`causes/buckets-${how}.plan`))).toEqual([
+    "paired buckets-unused",
+  ]),
+);
 
 test("a hint that the join already fitted is not said to have taken effect", () => {
   const before = shuffled("3.0 MiB").replace("   SortMergeJoin [", "   -- proposed: /*+ MERGE(c) */ pins it\n$&");

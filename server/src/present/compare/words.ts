@@ -100,7 +100,7 @@ export function regressionText(pair: JoinPair, difference: Difference): string {
 
 export function improvementText(pair: JoinPair, difference: Difference): string {
   if (difference.code === "slower-strategy") return strategyChangeText(pair) ?? "";
-  if (difference.code === "finding") return `This warning is gone: ${HEADLINES[difference.finding.code]}.`;
+  if (difference.code === "finding") return `This is gone: ${HEADLINES[difference.finding.code]}.`;
   const { before: now, after: was } = difference.factors;
   return `It multiplies rows ${formatFactor(now)}, down from ${formatFactor(was)}.`;
 }

@@ -74,9 +74,19 @@ function wasAbsent({ code }: JoinFinding, worse: JoinReport, better: JoinReport)
   );
 }
 
+/** No warning in one run alone, since the table may never have been bucketed for this join. The other run shows that it was. */
+function lostBuckets(worse: JoinReport, better: JoinReport): Reported<JoinFinding>[] {
+  const shufflesOf = (join: JoinReport): number => SIDES.filter((side) => join[side].stage).length;
+  const wereUsed =
+    costClassOf(better) === COST.shuffle &&
+    SIDES.every((side) => better[side].input !== "unmatched") &&
+    shufflesOf(better) < shufflesOf(worse);
+  return worse.findings.filter(({ code, isMuted }) => wereUsed && code === "buckets-unused" && !isMuted);
+}
+
 export function worseIn(worse: JoinReport, better: JoinReport): Difference[] {
   const warnings = warningsOn(worse);
-  const added = warnings.filter((finding) => wasAbsent(finding, worse, better));
+  const added = [...warnings.filter((finding) => wasAbsent(finding, worse, better)), ...lostBuckets(worse, better)];
   const hasMoreRows =
     warnings.some((each) => each.code === "row-explosion" && !added.includes(each)) &&
     multipliesMore(worse, better, MORE_FAN_OUT);

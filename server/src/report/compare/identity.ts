@@ -27,6 +27,9 @@ const tablesUnder = (join: JoinReport): string[] => SIDES.flatMap((side) => tabl
 export const subjectsOf = (join: JoinReport): string[] =>
   SIDES.flatMap((side) => tablesOf(join[side]).map((table) => (table === "?" ? `? ${keysOf(join[side])}` : table)));
 
+const namelessIn = (joins: readonly JoinReport[]): number =>
+  joins.flatMap(tablesUnder).filter((table) => table === "?").length;
+
 /** The code now has the two sides the other way round. */
 export const areSwapped = (before: JoinReport, after: JoinReport): boolean =>
   SIDES.every((side) => sideKey(before[side]) !== sideKey(after[side])) &&
@@ -81,5 +84,10 @@ export function pairJoins(before: PlanReport, after: PlanReport): Pairing<JoinRe
     { key: lookupOn("right") },
     { key: lookupOn("left") },
     { key: (join) => (tablesUnder(join).includes("?") ? undefined : eitherWay((side) => tablesOf(side).join())(join)) },
+    // A table that now comes through an RDD has lost its name, and with it its size.
+    {
+      key: (join) => `${join.type} ${eitherWay(keysOf)(join)} of ${tablesUnder(join).length}`,
+      accepts: (earlier, later) => namelessIn(earlier) !== namelessIn(later),
+    },
   ]);
 }
