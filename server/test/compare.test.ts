@@ -256,6 +256,11 @@ describe("joins that come and go", () => {
     ).toEqual(["new,,x", "paired,a,a", "paired,b,b", "paired,c,c"]);
   });
 
+  test("so does one added under the right side", () => {
+    const withRight = (right) => ran(over(`SortMergeJoin ${keys("a")}`, stage(scan("a")), stage(right)));
+    expect(gist(withRight(SALES), withRight(hashed(SALES, "x"))).sort()).toEqual(["new", "paired"]);
+  });
+
   test("one whose table now comes through an RDD is the same join, and one with another table is not", () => {
     const fromRdd = unrun(planned(SALES, "a")).replace(scan("a")[0], `Scan ExistingRDD[id#${idOf("a")}]`);
     expect(gist(ran(hashed(SALES, "a")), fromRdd)).toEqual(["paired unknown slower-strategy"]);
@@ -322,11 +327,13 @@ describe("rows", () => {
   });
 });
 
-test.each(["cast", "unequal"])("buckets that the earlier run used, now %s, are a regression", (how) =>
-  expect(gist(fixture(`causes/buckets-${how}.twin.plan`), fixture(`causes/buckets-${how}.plan`))).toEqual([
-    "paired buckets-unused",
-  ]),
-);
+test.each([
+  ["cast", "by_four_int"],
+  ["unequal", "by_three"],
+])("buckets that the earlier run used, now %s, are a regression", (how, table) => {
+  const before = fixture(`causes/buckets-${how}.twin.plan`).replaceAll("by_four_too", table);
+  expect(gist(before, fixture(`causes/buckets-${how}.plan`))).toEqual(["paired buckets-unused"]);
+});
 
 test("a hint that the join already fitted is not said to have taken effect", () => {
   const before = shuffled("3.0 MiB").replace("   SortMergeJoin [", "   -- proposed: /*+ MERGE(c) */ pins it\n$&");

@@ -68,7 +68,7 @@ function told({ queries }: FileComparison, isVerbose: boolean): { query: Query; 
 function inheritedText({ joins }: Query): string | undefined {
   const count = joins.filter((pair) => pair.inherits && !isNotable(pair)).length;
   return count > 0
-    ? `${counted(count, "later join")} only ${count === 1 ? "inherits" : "inherit"} the extra or uneven rows.`
+    ? `${counted(count, "later join")} only ${count === 1 ? "inherits" : "inherit"} the trouble.`
     : undefined;
 }
 

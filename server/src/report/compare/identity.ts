@@ -76,13 +76,14 @@ export function pairJoins(before: PlanReport, after: PlanReport): Pairing<JoinRe
       const isOtherSmaller = join[opposite(onTie)].tables.length < join[onTie].tables.length;
       return `${eitherWay(keysOf)(join)} with ${tablesOf(join[isOtherSmaller ? opposite(onTie) : onTie]).join()}`;
     };
+  // Of two tables alone, one that is exchanged makes it another join.
+  const isInChain = (earlier: readonly JoinReport[], later: readonly JoinReport[]): boolean =>
+    [...earlier, ...later].some((join) => tablesUnder(join).length > SIDES.length);
   return pairUp(before.joins, after.joins, [
     { key: placed(signatureOf), keepsOrder: true },
     { key: signatureOf },
     { key: eitherWay(sideKey) },
-    { key: placed(lookupOn("right")) },
-    { key: lookupOn("right") },
-    { key: lookupOn("left") },
+    ...[placed(lookupOn("right")), lookupOn("right"), lookupOn("left")].map((key) => ({ key, accepts: isInChain })),
     { key: (join) => (tablesUnder(join).includes("?") ? undefined : eitherWay((side) => tablesOf(side).join())(join)) },
     // A table that now comes through an RDD has lost its name, and with it its size.
     {
