@@ -55,6 +55,7 @@ export {
   codePlacesAt,
   coverageOf,
   firstPlaceOf,
+  holdsAJoin,
   hoverInCode,
   joinsByLine,
   lensText,

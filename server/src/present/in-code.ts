@@ -1,7 +1,8 @@
 // A plan's joins as their code shows them. Only a join with one sure place is shown there.
 import { SIDES } from "../../../shared/src/joins";
 import { gravestFirst, type Code } from "../advise/collect";
-import { soleCallOf } from "../infer/evidence/code-match";
+import { matchCode, soleCallOf } from "../infer/evidence/code-match";
+import type { Program } from "../read/python/model";
 import { evidenceFor, type Analysis } from "../report/analysis";
 import { joinAt, worstFirst, type JoinReport, type Report, type SourcePlace } from "../report/model";
 import { groupBy } from "../text/group-by";
@@ -41,6 +42,10 @@ export function coverageOf(report: Report): { joins: number; found: number; poss
   const possible = joins.filter(({ possibleSources }) => possibleSources.length > 0).length;
   return { joins: joins.length, found: placedJoins(report).length, possible };
 }
+
+/** Much cheaper than analysing the plan with the program. */
+export const holdsAJoin = ({ plans }: Analysis, program: Program): boolean =>
+  plans.slice(-1).some(({ plan }) => matchCode(plan, program).size > 0);
 
 /** The plan's tables and keys, in lower case. Code that names none of them cannot be matched. */
 export function cluesOf(report: Report): string[] {

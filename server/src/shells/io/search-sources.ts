@@ -5,7 +5,9 @@ import {
   analyze,
   cluesOf,
   coverageOf,
+  holdsAJoin,
   importedPaths,
+  readProgram,
   MAX_SOURCE_FILES,
   type Options,
   type SourceFile,
@@ -48,7 +50,8 @@ function moduleFinder(paths: readonly string[]): (module: string) => string[] {
 }
 
 export function searchSources({ roots, planText, options }: SearchRequest, readOnce: ReadSource): SourceSearch {
-  const { report } = analyze(planText, options);
+  const alone = analyze(planText, options);
+  const { report } = alone;
   const { joins } = coverageOf(report);
   const listed = roots.map(codeFilesIn);
   const paths = [...new Set(listed.flatMap((files) => files ?? []))];
@@ -70,9 +73,12 @@ export function searchSources({ roots, planText, options }: SearchRequest, readO
 
   let characters = 0;
   const attempt = (linked: readonly string[], sources: readonly SourceFile[]): Tried[] => {
-    if (!sources.some(({ path, text }) => /\.sql$/i.test(path) || /join/i.test(text))) return [];
+    const isSql = sources.some(({ path }) => /\.sql$/i.test(path));
+    if (!isSql && !sources.some(({ text }) => /join/i.test(text))) return [];
     characters += sources.reduce((sum, { text }) => sum + text.length, 0);
-    const { found, possible } = coverageOf(analyze(planText, options, sources).report);
+    const program = readProgram(sources);
+    if (!isSql && !holdsAJoin(alone, program)) return [];
+    const { found, possible } = coverageOf(analyze(planText, options, sources, program).report);
     const clues = countClues(sources.map(({ path }) => path));
     return found + possible > 0 ? [{ paths: linked, found, possible, clues, files: sources.length }] : [];
   };
