@@ -53,7 +53,7 @@ export default defineConfig(
   forbid(
     ["client/src/**"],
     [
-      "/server/|/shared/src/(?!(protocol|requests|picture|wording)$)",
+      "/server/|/shared/src/(?!(protocol|requests|source-edit|picture|wording)$)",
       "The client parses and decides nothing: it knows the protocol alone.",
     ],
   ),
