@@ -72,7 +72,7 @@ test("a query with hints that cannot be placed keeps NONE possible", () => {
 
 test("assumptions are listed, and later versions are called unverified", () => {
   expect(assumptionsOf(judged(twoTablePlan()))).toEqual(["Spark 3.5", "default settings", "no hints in the query"]);
-  expect(assumptionsOf(judged("-- spark 4.2.0\n" + twoTablePlan()))[0]).toContain("unverified");
+  expect(assumptionsOf(judged("-- spark 4.4.0\n" + twoTablePlan()))[0]).toContain("unverified");
 });
 
 test.each([

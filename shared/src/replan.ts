@@ -1,5 +1,15 @@
 // AQE plans again each time stages finish, so the outcome depends on their order.
-import { isBroadcast, sameChoice, type JoinShape, type RuleHint, type Side, type UserHint } from "./joins";
+import { convert } from "./conversion";
+import {
+  bySide,
+  isBroadcast,
+  opposite,
+  sameChoice,
+  type JoinShape,
+  type RuleHint,
+  type Side,
+  type UserHint,
+} from "./joins";
 import { planJoin, type Decision, type PlannerSide } from "./planner";
 import { selectHint, type StageFacts } from "./selection";
 
@@ -14,6 +24,8 @@ export interface SideFacts {
   /** It is within the threshold once it has finished. */
   readonly fitsAfter: boolean;
   readonly hashBySize: boolean;
+  /** It is no stage, but the conversion looks through it to a shuffle whose partitions are small. */
+  readonly isSmallBelow?: boolean;
 }
 
 export interface JoinFacts {
@@ -21,6 +33,8 @@ export interface JoinFacts {
   readonly left: SideFacts;
   readonly right: SideFacts;
   readonly smaller: Side;
+  /** By the compressed bytes of its partitions, where that matters and may differ. */
+  readonly smallerShuffle?: Side;
 }
 
 /** The sides that have finished at each new plan that AQE considers. */
@@ -72,12 +86,16 @@ export function replay(facts: JoinFacts, timeline: Timeline): Outcome {
     if (isBroadcast(decision.strategy)) break;
     const nextLeft: RuleHint = left === "NONE" ? ruleHint(facts, "left", finished) : left;
     const nextRight: RuleHint = right === "NONE" ? ruleHint(facts, "right", finished) : right;
-    const next = planJoin(
+    const planned = planJoin(
       shape,
       asPlannerSees(facts.left, nextLeft, finished !== "right"),
       asPlannerSees(facts.right, nextRight, finished !== "left"),
       smaller,
     );
+    const isSmall = bySide(
+      (side) => finished !== opposite(side) && (facts[side].stage?.allSmall ?? facts[side].isSmallBelow ?? false),
+    );
+    const next = convert(planned, shape, isSmall, facts.smallerShuffle ?? smaller);
     // A hint that changed the plan stays. One that did not is worked out again next time.
     if (finished === "both" || !sameChoice(next, decision)) {
       decision = next;

@@ -1,6 +1,7 @@
 // DynamicJoinSelection: the hint that AQE adds to one side of a join once that side's shuffle has finished.
 import { canBroadcast, isEquiJoin, type JoinShape, type RuleHint, type Side } from "./joins";
 import type { Settings } from "./settings";
+import { CONVERSION_SINCE } from "./version";
 
 /** What the rule reads from a finished shuffle stage. */
 export interface StageFacts {
@@ -13,11 +14,11 @@ export function isMostlyEmpty(nonEmpty: number, partitions: number, { ratio }: S
 }
 
 export function isAllSmall(largestPartition: number, settings: Settings): boolean {
-  return canPreferHash(settings) && largestPartition <= settings.localMapThreshold;
+  return canPreferHash(settings) && largestPartition * settings.wideningFactor <= settings.localMapThreshold;
 }
 
-export function canPreferHash({ advisorySize, localMapThreshold }: Settings): boolean {
-  return advisorySize <= localMapThreshold;
+export function canPreferHash({ advisorySize, localMapThreshold, conversion }: Settings): boolean {
+  return conversion && advisorySize <= localMapThreshold;
 }
 
 /** The side whose empty partitions keep `side` from being broadcast, if any can. */
@@ -37,6 +38,7 @@ export function selectHint(
   if (!own || shape.version < 300 || !isEquiJoin(shape)) return "NONE";
   const by = demotingSide(shape, side);
   const demoted = by === "own" ? own.mostlyEmpty : by === "other" && !own.mostlyEmpty && other?.mostlyEmpty === true;
-  if (own.allSmall && shape.version >= 302) return demoted ? "SHUFFLE_HASH" : "PREFER_SHUFFLE_HASH";
+  if (own.allSmall && shape.version >= 302 && shape.version < CONVERSION_SINCE)
+    return demoted ? "SHUFFLE_HASH" : "PREFER_SHUFFLE_HASH";
   return demoted ? "NO_BROADCAST_HASH" : "NONE";
 }

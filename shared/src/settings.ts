@@ -1,5 +1,5 @@
 import { COUNT, FLAG, NUMBER, SIZE, type ValueKind } from "./setting-values";
-import type { SparkVersion } from "./version";
+import { CONVERSION_SINCE, type SparkVersion } from "./version";
 
 export interface SettingSpec {
   readonly key: string;
@@ -7,13 +7,16 @@ export interface SettingSpec {
   /** As a `SET` spells it. Undefined where it follows another setting or the version. */
   readonly byDefault: string | undefined;
   readonly about: string;
+  /** Left out of a saved run of an older version, which does not have it. */
+  readonly since?: SparkVersion;
 }
 
 export const RULE_PACKAGE = "org.apache.spark.sql.execution.adaptive";
 export const RULE_NAMES = ["DemoteBroadcastHashJoin", "DynamicJoinSelection"] as const;
 const [OLDER_NAME, NEWER_NAME] = RULE_NAMES;
 
-export const ruleNameIn = (version: SparkVersion): string => (version < 302 ? OLDER_NAME : NEWER_NAME);
+export const ruleNameIn = (version: SparkVersion): string =>
+  version < 302 || version >= CONVERSION_SINCE ? OLDER_NAME : NEWER_NAME;
 
 /** A setting's value is a number, so a list of excluded rules is read as its place here. */
 const EXCLUSIONS: readonly (readonly string[])[] = [[], [OLDER_NAME], [NEWER_NAME], RULE_NAMES];
@@ -34,6 +37,9 @@ const spec = (key: string, kind: ValueKind, byDefault: string | undefined, about
   about,
 });
 
+const since43 = (setting: SettingSpec): SettingSpec => ({ ...setting, since: CONVERSION_SINCE });
+const CONVERSION = "adaptive.convertSortMergeJoinToShuffledHashJoin";
+
 /** Every Spark setting that a verdict or a finding reads. */
 export const SETTINGS = {
   ratio: spec(
@@ -47,6 +53,33 @@ export const SETTINGS = {
     SIZE,
     "0",
     "AQE prefers a shuffled hash join when no partition is larger than this. It is idle below the advisory size.",
+  ),
+  conversion: since43(
+    spec(`${CONVERSION}.enabled`, FLAG, "true", "From Spark 4.3: whether the local map threshold has any effect."),
+  ),
+  lookThrough: since43(
+    spec(
+      `${CONVERSION}.lookThroughOperators.enabled`,
+      FLAG,
+      "false",
+      "From Spark 4.3: whether a side with an aggregate, a filter or a window above its shuffle can be hashed too.",
+    ),
+  ),
+  wideningFactor: since43(
+    spec(
+      `${CONVERSION}.minWideningFactor`,
+      NUMBER,
+      "1.0",
+      "From Spark 4.3: a partition counts this many times its size against the local map threshold.",
+    ),
+  ),
+  spreadNulls: since43(
+    spec(
+      "shuffle.spreadNullJoinKeys.enabled",
+      FLAG,
+      "false",
+      "From Spark 4.3: whether an outer or anti join spreads its NULL keys over all partitions.",
+    ),
   ),
   advisorySize: spec(
     "adaptive.advisoryPartitionSizeInBytes",
@@ -186,6 +219,9 @@ export function settingNamed(key: string): SettingName | undefined {
 export interface Settings {
   readonly ratio: number;
   readonly localMapThreshold: number;
+  readonly conversion: boolean;
+  readonly lookThrough: boolean;
+  readonly wideningFactor: number;
   readonly advisorySize: number;
   readonly staticThreshold: number;
   readonly adaptiveThreshold: number;
@@ -233,6 +269,10 @@ export function resolveSettings(stated: StatedSettings, version: SparkVersion): 
   return {
     ratio: value("ratio"),
     localMapThreshold: value("localMapThreshold", 302),
+    conversion: value("conversion", CONVERSION_SINCE) === 1,
+    lookThrough: value("lookThrough", CONVERSION_SINCE) === 1,
+    // A side that is a shuffle by itself is never taken for narrower than that.
+    wideningFactor: Math.max(1, value("wideningFactor", CONVERSION_SINCE)),
     advisorySize: stated.advisorySize ?? stated.olderAdvisorySize ?? DEFAULTS.advisorySize,
     staticThreshold,
     adaptiveThreshold: version >= 302 ? (stated.adaptiveThreshold ?? staticThreshold) : staticThreshold,

@@ -2,7 +2,10 @@
 export type SparkVersion = number;
 
 export const DEFAULT_VERSION: SparkVersion = 305;
-export const NEWEST_VERIFIED_VERSION: SparkVersion = 401;
+export const NEWEST_VERIFIED_VERSION: SparkVersion = 403;
+
+/** From here on the rule only demotes, and a later step turns a sort-merge join into a shuffled hash join. */
+export const CONVERSION_SINCE: SparkVersion = 403;
 
 /** Accepts what vendors append, such as `3.5.1-amzn-0`. */
 export function parseVersion(text: string): SparkVersion | undefined {

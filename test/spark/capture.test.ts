@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { codesIn, joinsIn } from "../support/analysis";
@@ -8,7 +8,7 @@ import { freePort } from "../support/port";
 import { seededQueries } from "./queries";
 import { snippet, sparkEnvironment, sparkPython, sparkVersion, startSpark, TABLES } from "./session";
 
-const QUERIES = seededQueries(5, 80);
+const QUERIES = seededQueries(5, 104);
 const PYTHON = snippet("python");
 const runs = [];
 
@@ -26,7 +26,8 @@ function expectSparksOwnVerdicts(text, truths) {
   expect(codesIn(text), text).not.toContain("bad-annotation");
   const joins = mainJoins(text);
   expect(joins).toHaveLength(truths.length);
-  joins.forEach(({ verdict: { left, right } }, index) => {
+  joins.forEach(({ verdict: { left, right, isUnexplained } }, index) => {
+    expect(isUnexplained, text).toBe(false);
     expect([left.confidence, right.confidence], text).toEqual(["certain", "certain"]);
     if (truths[index].hints) expect([left.hint, right.hint], text).toEqual(truths[index].hints);
   });
@@ -36,7 +37,18 @@ function expectSparksOwnVerdicts(text, truths) {
 test("the PySpark capture gives certain verdicts equal to those of Spark's own rule", () => {
   const compared = runs.filter(({ captured, joins }) => expectSparksOwnVerdicts(captured, joins)).length;
   console.log(`PySpark: ${compared} of ${runs.length} queries compared`);
-  expect(compared).toBeGreaterThanOrEqual(60);
+  expect(compared).toBeGreaterThanOrEqual(100);
+  if (!process.env.RECORD) return;
+  const hashing = runs.filter(({ captured }) => /LocalMapThreshold=[1-9]/.test(captured));
+  const kept = [...new Set([...runs.slice(0, 6), ...hashing.slice(0, 10)])].map(({ captured, joins }) => ({
+    captured,
+    joins,
+  }));
+  mkdirSync("test/fixtures/captures", { recursive: true });
+  writeFileSync(
+    `test/fixtures/captures/${sparkVersion()}.jsonl`,
+    kept.map((run) => `${JSON.stringify(run)}\n`).join(""),
+  );
 });
 
 test("it runs nothing unless asked, and prints no rows and no other setting", async () => {

@@ -54,7 +54,7 @@ def is_hidden(side: Any, stage: Any) -> bool:
 
 
 def rule_hints(df: DataFrame, join: Any, stages: list[Any]) -> list[str] | None:
-    """Runs Spark's own DynamicJoinSelection on the join as the query wrote it, over its finished stages."""
+    """Runs Spark's own rule on the join as the query wrote it, over its finished stages."""
     adaptive = df._sc._jvm.org.apache.spark.sql.execution.adaptive  # type: ignore[union-attr]
     if join.logicalLink().isEmpty() or kind(join.logicalLink().get()) != "Join":
         return None
@@ -69,7 +69,8 @@ def rule_hints(df: DataFrame, join: Any, stages: list[Any]) -> list[str] | None:
         for side, stage in zip([logical.left(), logical.right()], stages)
     ]
     before = logical.copy(sides[0], sides[1], logical.joinType(), logical.condition(), logical.hint())
-    after = adaptive.DynamicJoinSelection.apply(before).hint()
+    is_split = tuple(map(int, df.sparkSession.version.split(".")[:2])) >= (4, 3)
+    after = (adaptive.DemoteBroadcastHashJoin if is_split else adaptive.DynamicJoinSelection).apply(before).hint()
     pairs = [(logical.hint().leftHint(), after.leftHint()), (logical.hint().rightHint(), after.rightHint())]
     return ["NONE" if new.equals(old) else kind(new.get().strategy().get()).rstrip("$") for old, new in pairs]
 

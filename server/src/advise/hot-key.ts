@@ -1,6 +1,7 @@
 // One task that reads far more of a side than the rest.
 
 import { SIDES, type Side, isBroadcast, keepsUnmatched, opposite } from "../../../shared/src/joins";
+import { SETTINGS } from "../../../shared/src/settings";
 import { canSplit, partitionOfNulls } from "../../../shared/src/skew";
 import { medianOf } from "../infer/evidence/stages";
 import { rowsInto } from "../infer/flow";
@@ -10,7 +11,8 @@ import { type Bounds, exactly, isBounded, middle } from "../read/plan/statistics
 import { given, lowestBy } from "../text/lists";
 import type { Finding } from "./finding";
 import { hintOn } from "./hint-remedies";
-import { type HintRemedy, rewrite } from "./remedy";
+import { type HintRemedy, type SettingRemedy, rewrite } from "./remedy";
+import { tuning } from "./setting-remedies";
 import { type WhyUnsplit, barToSplitting, skew } from "./skew";
 
 export interface Imbalance {
@@ -80,7 +82,7 @@ function imbalanceOf(join: JudgedJoin): Imbalance | undefined {
 function whyHot(join: JudgedJoin, side: Side): WhyHot | undefined {
   const { phase, choice, args, type, environment } = join;
   if (phase === "static") return { kind: "no-aqe" };
-  if (isBroadcast(choice.strategy)) return { kind: "broadcast" };
+  if (isBroadcast(choice.strategy) && !args.isSkewSplit) return { kind: "broadcast" };
   if (environment.engine) return undefined;
   if (args.isSkewSplit && type && canSplit(type, side)) return { kind: "split" };
   const isUnder = (join[side].stage?.largest.max ?? Infinity) <= environment.settings.skewThreshold;
@@ -93,6 +95,13 @@ function broadcastAgainst(join: JudgedJoin, side: Side): HintRemedy | undefined 
   return isPlanners ? hintOn(join, "BROADCAST", opposite(side)) : undefined;
 }
 
+/** What relies on the join's partitioning would then need a shuffle of its own. */
+function spreading({ environment, reliedOnBy, type }: JudgedJoin): SettingRemedy | undefined {
+  const canSpread =
+    environment.version >= (SETTINGS.spreadNulls.since ?? 0) && type !== "ExistenceJoin" && type !== "LeftSingle";
+  return canSpread && !reliedOnBy && !environment.stated.spreadNulls ? tuning("spreadNulls", "true") : undefined;
+}
+
 export function hotKey(join: JudgedJoin): HotKeyFinding | undefined {
   const imbalance = join.keys === "equality" ? imbalanceOf(join) : undefined;
   if (!imbalance || !join.type) return undefined;
@@ -103,14 +112,15 @@ export function hotKey(join: JudgedJoin): HotKeyFinding | undefined {
   const nullPartition = partitions && partitionOfNulls(partitions);
   const isElsewhere =
     partition && nullPartition !== undefined && (nullPartition < partition.min || nullPartition > partition.max);
-  const mayBeNull = keepsUnmatched(join.type, side) && keyPairsOf(join.args).length === 1 && !isElsewhere;
+  const areSpread = join[side].stage?.exchange?.partitioning.startsWith("nullaware");
+  const mayBeNull = keepsUnmatched(join.type, side) && !areSpread && keyPairsOf(join.args).length === 1 && !isElsewhere;
   if (
     mayBeNull &&
     partition &&
     nullPartition !== undefined &&
     partition.max - partition.min < NARROW * (partitions ?? 0)
   ) {
-    const remedies = given(broadcast, rewrite("nulls-apart", side));
+    const remedies = given(broadcast, spreading(join), rewrite("nulls-apart", side));
     return { code: "null-keys", severity: "warning", imbalance, nullPartition, remedies };
   }
 

@@ -1,6 +1,5 @@
 // Findings on a plan's settings, its statistics and the joins that never ran.
 import { SIDES } from "../../../shared/src/joins";
-import { canPreferHash } from "../../../shared/src/selection";
 import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
 import { ruleNameIn } from "../../../shared/src/settings";
 import type { PlanEvidence } from "../infer/evidence/joins";
@@ -22,7 +21,7 @@ export type StatisticsFinding = Finding<"impossible-statistics", { bytes: Bounds
 export function idleThreshold({ environment: { settings }, annotations, joins }: PlanEvidence): PlanWideFinding[] {
   const { localMapThreshold: threshold, advisorySize } = settings;
   const at = annotations.settings.localMapThreshold?.span ?? joins[0]?.node;
-  if (threshold <= 0 || canPreferHash(settings) || !at) return [];
+  if (threshold <= 0 || threshold >= advisorySize || !at) return [];
   const remedies = [{ ...tuning("localMapThreshold", sizeSettingAtLeast(advisorySize)), changesStrategy: true }];
   return [{ code: "idle-local-map-threshold", severity: "warning", at, threshold, advisorySize, remedies }];
 }

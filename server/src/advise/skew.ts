@@ -74,8 +74,9 @@ function averaged(join: JudgedJoin): SkewFinding | undefined {
 
 export function skew(join: JudgedJoin): SkewFinding | undefined {
   const { type, args, choice, phase, environment } = join;
-  if (!isShuffleJoin(choice.strategy)) return undefined;
-  const skews = given(skewOn(join, "left"), skewOn(join, "right"));
+  // From 4.2 the streamed side of a broadcast join can be split too.
+  if (!isShuffleJoin(choice.strategy) && !args.isSkewSplit) return undefined;
+  const skews = given(...SIDES.filter((side) => !join[side].broadcast).map((side) => skewOn(join, side)));
   const unsplit = skews.find(({ side }) => !args.isSkewSplit || (type && !canSplit(type, side)));
   if (unsplit && phase === "settled" && !environment.engine) {
     const why = whyUnsplit(join, unsplit);

@@ -32,6 +32,10 @@ export function mayBeLarger(join: JoinEvidence, side: Side): boolean {
   const isJoined = (each: Side): boolean => join[each].sources.length > 1;
   if (ownFiles !== undefined && otherFiles !== undefined) return ownFiles > otherFiles || isJoined(side);
 
+  // A table that is joined with itself is seldom unique on the key, so its inputs bound nothing.
+  const names = join[side].sources.flatMap((source) => source?.name ?? []);
+  if (!hasOwnSize(sizes[side]) && new Set(names).size < names.length) return true;
+
   // A side without a size is taken to be as large as the largest shuffle that feeds it.
   const likely = bySide((each) => (hasOwnSize(sizes[each]) ? sizes[each].bytes.max : join[each].largestInput));
   if (likely[side] !== undefined && likely[other] !== undefined) return likely[side] > likely[other];

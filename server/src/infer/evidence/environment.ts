@@ -1,11 +1,11 @@
 // The Spark that ran a plan: its version, its settings and its engine, stated or evident from the text.
 import { resolveSettings, type SettingName, type Settings, type StatedSettings } from "../../../../shared/src/settings";
 import { DEFAULT_VERSION, type SparkVersion } from "../../../../shared/src/version";
-import type { PlanAnnotations } from "../../read/annotations/ownership";
 import type { Assignment } from "../../read/annotations/assignments";
-import type { Options } from "../options";
+import type { PlanAnnotations } from "../../read/annotations/ownership";
 import { argumentsOf, detailOf, inlineText } from "../../read/plan/details";
 import type { Plan, PlanNode } from "../../read/plan/model";
+import type { Options } from "../options";
 
 export interface Environment {
   readonly version: SparkVersion;
@@ -21,11 +21,21 @@ export interface Environment {
   readonly maxBuildSize: number;
 }
 
+const CHARS_SEARCHED = 100;
+
 function evidentVersions(plan: Plan, engine: string | undefined): readonly [SparkVersion, ...SparkVersion[]] {
   const first = (test: (node: PlanNode) => boolean): PlanNode | undefined => plan.nodes.find(test);
   if (first(({ name }) => name === "CustomShuffleReader")) return [301];
+  const prints = (name: string, form: RegExp): boolean =>
+    !engine &&
+    plan.nodes.some((node) => node.name === name && form.test(inlineText(plan, node).slice(-CHARS_SEARCHED)));
+  const spreadsNulls = (node: PlanNode): boolean =>
+    node.name === "Exchange" && argumentsOf(plan, node).startsWith("nullaware");
+  if (first((node) => node.name === "SortMergeAsOfJoin" || spreadsNulls(node))) return [403];
+  if (prints("BroadcastHashJoin", /, (true|false), (true|false)$/) || prints("AQEShuffleRead", /^ \(\d+\), \w/))
+    return [403, 402];
   if (!engine?.startsWith("Databricks") && first(({ name }) => name === "ResultQueryStage" || name === "EmptyRelation"))
-    return [400];
+    return [400, 403];
   const stage = first(({ operator }) => operator.kind === "shuffle-stage");
   if (stage && inlineText(plan, stage).includes("Statistics(")) return [DEFAULT_VERSION, 303];
   if (stage?.section === "final" && detailOf(plan, stage)) return [302, 301];

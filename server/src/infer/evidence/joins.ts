@@ -101,6 +101,8 @@ function hasCollatedKey({ text, start, end }: Plan, { leftKeys }: JoinArguments)
 
 function keyKindOf(plan: Plan, node: PlanNode, args: JoinArguments, right: Input): KeyKind {
   const { strategy } = node.operator;
+  // It is not planned as a join, so no rule or hint of a join's applies.
+  if (node.name === "SortMergeAsOfJoin") return "none";
   if (strategy === "cartesian") return hasEquality(args.condition) ? "equality" : "none";
   if (strategy === "broadcast-nested-loop")
     return args.type === "LeftSingle" && (args.leftKeys !== "" || hasEquality(args.condition)) ? "equality" : "none";

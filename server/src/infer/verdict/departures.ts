@@ -1,6 +1,7 @@
 // The ways in which a run can differ from what we assume where the file is silent.
 import { isBroadcast, isInnerLike } from "../../../../shared/src/joins";
 import type { SettingName } from "../../../../shared/src/settings";
+import { CONVERSION_SINCE } from "../../../../shared/src/version";
 import type { JoinEvidence } from "../evidence/joins";
 import { staticChoiceOf } from "./questions";
 
@@ -64,7 +65,11 @@ export function openDepartures(join: JoinEvidence): Departure[] {
     "local-map": version >= 302 && mayHaveLocalMap,
     "hidden-hint": intent.hintsAre === "assumed" && first === last,
     "plan-rejected": phase === "settled" && (reliedOnBy !== undefined || isAmongJoins) && !isBroadcast(last),
-    version: otherVersions.length > 0 && !(type && isInnerLike(type)),
+    version: otherVersions.some((other) =>
+      other >= CONVERSION_SINCE !== version >= CONVERSION_SINCE
+        ? (stated.localMapThreshold ?? 0) > 0
+        : !(type && isInnerLike(type)),
+    ),
     "sort-not-preferred":
       stated.preferSortMerge === undefined && (first === "shuffled-hash" || last === "shuffled-hash"),
     ratio: stated.ratio === undefined,

@@ -11,6 +11,7 @@ import {
   type Timeline,
 } from "../../../../shared/src/replan";
 import { selectHint } from "../../../../shared/src/selection";
+import { NEWEST_VERIFIED_VERSION } from "../../../../shared/src/version";
 import { isBounded } from "../../read/plan/statistics";
 import type { JoinEvidence } from "../evidence/joins";
 import {
@@ -25,7 +26,7 @@ import {
   type Departures,
 } from "./departures";
 import { firstToFinish, pastTimelines } from "./latitude";
-import type { JudgedJoin, Verdict } from "./model";
+import type { JudgedJoin, SideVerdict, Verdict } from "./model";
 import { questionsOf, type Questions } from "./questions";
 import { SideTally, Votes } from "./tally";
 import { Worlds, type Stages, type Weighted } from "./worlds";
@@ -77,9 +78,11 @@ class Judge {
 
     const isSettled = join.phase === "settled" && isExplained;
     const hasEvidence = SIDES.some((side) => this.hasNumbers(side)) || (isSettled && this.ruledOut.length > 0);
-    const { left, right } = bySide((side) =>
-      this.sides[side].verdict(hasEvidence && join[side].kind === "stage", isSettled),
-    );
+    const { left, right } = bySide((side): SideVerdict => {
+      const verdict = this.sides[side].verdict(hasEvidence && join[side].kind === "stage", isSettled);
+      const isUnverified = join.environment.version > NEWEST_VERIFIED_VERSION && verdict.confidence === "certain";
+      return isUnverified ? { ...verdict, confidence: "likely" } : verdict;
+    });
     const [step] = steps.ranked();
     return {
       left,

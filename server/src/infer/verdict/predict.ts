@@ -53,7 +53,9 @@ function carriedOver(
   const { mostlyEmpty, allSmall, fits } = join.verdict[side];
   const { kind, isReestimated } = join[side];
   const sameThresholds = same("adaptiveThreshold", "staticThreshold");
-  const small = same("localMapThreshold", "advisorySize", "partitions") ? allSmall : undefined;
+  const small = same("localMapThreshold", "advisorySize", "partitions", "conversion", "wideningFactor")
+    ? allSmall
+    : undefined;
   // A side that was broadcast, or streamed past a broadcast, may get a shuffle of its own.
   const mayGetStage = kind === "derived" && isBroadcast(join.choice.strategy) && !after.ruleExcluded;
   const mayFitEarly =
@@ -63,7 +65,7 @@ function carriedOver(
     ...asked,
     userHint: after.hintsDisabled ? undefined : (change.hints ?? join.intent.hints)[side],
     isStage: mayGetStage ? EVEN : asked.isStage,
-    mostlyEmpty: known(same("ratio", "partitions") ? mostlyEmpty : undefined, asked.mostlyEmpty),
+    mostlyEmpty: known(same("ratio", "partitions", "ruleExcluded") ? mostlyEmpty : undefined, asked.mostlyEmpty),
     allSmall: { ifFull: known(small, asked.allSmall.ifFull), ifEmpty: known(small, asked.allSmall.ifEmpty) },
     fitsBefore: mayFitEarly && asked.fitsBefore === 0 ? EVEN : asked.fitsBefore,
     fitsAfter:
@@ -98,7 +100,7 @@ export function predict(join: JudgedJoin, change: Change): Choice[] {
   const leftIsSmaller = isBroadcast(staticChoiceOf(join).strategy) && change.hints ? EVEN : asked.leftIsSmaller;
 
   const outcomes: { choice: Choice; weight: number }[] = [];
-  const worlds = new Worlds(join, { shapes: asked.shapes, ...sides, leftIsSmaller }, !change.hints);
+  const worlds = new Worlds(join, { ...asked, ...sides, leftIsSmaller }, !change.hints);
   for (const stages of worlds.stages(doubts)) {
     for (const { value: facts, weight: share } of worlds.around(stages.value, doubts)) {
       for (const timeline of timelines) {

@@ -15,9 +15,11 @@ import {
 import { planJoin } from "../../../../shared/src/planner";
 import { canPreferHash } from "../../../../shared/src/selection";
 import type { Settings } from "../../../../shared/src/settings";
-import type { JoinEvidence, SideEvidence } from "../evidence/joins";
+import { CONVERSION_SINCE } from "../../../../shared/src/version";
 import { isBounded, UNBOUNDED, type Bounds } from "../../read/plan/statistics";
+import type { JoinEvidence, SideEvidence } from "../evidence/joins";
 import {
+  awayFromCertain,
   chanceAllSmall,
   chanceFits,
   chanceHashedBySize,
@@ -37,12 +39,15 @@ export interface SideQuestions {
   /** Undefined where nothing can change its estimate. */
   readonly fitsAfter: Chance | undefined;
   readonly hashBySize: Chance;
+  readonly isSmallBelow: Chance;
 }
 
 export interface Questions extends BySide<SideQuestions> {
   /** Several where the text does not show the join's type. */
   readonly shapes: readonly JoinShape[];
   readonly leftIsSmaller: Chance;
+  /** Undefined before the version in which it matters. */
+  readonly leftShuffleIsSmaller: Chance | undefined;
 }
 
 const DISTINCT_TYPES: readonly JoinType[] = ["Inner", "LeftOuter", "RightOuter", "FullOuter", "LeftSemi"];
@@ -94,27 +99,49 @@ function chanceFitsAfter(
   return isReestimated ? chanceFits(UNBOUNDED, Math.max(adaptiveThreshold, staticThreshold)) : undefined;
 }
 
+/** Compression differs from side to side, so the printed sizes only hint at this. */
+function chanceLeftShuffleIsSmaller({ left, right }: JoinEvidence): Chance {
+  const [leftBytes, rightBytes] = [left, right].map(({ stage }) =>
+    stage?.runs?.reduce((sum, run) => sum + run.bytes * run.count, 0),
+  );
+  if (leftBytes !== undefined && rightBytes !== undefined) return Number(leftBytes < rightBytes);
+  return awayFromCertain(chanceLeftIsSmaller(left.size.bytes, right.size.bytes));
+}
+
 /** `settings` differ from the run's in a what-if. */
 export function questionsOf(join: JoinEvidence, settings: Settings, isAdaptive = join.phase !== "static"): Questions {
   const shapes = shapesOf(join);
   const first = staticChoiceOf(join);
+  const converts = join.environment.version >= CONVERSION_SINCE;
   const isReplanned = isAdaptive && join.phase !== "unrun";
   const sizeOf = (side: Side): Bounds =>
     isReplanned && isShuffleJoin(first.strategy) ? join[side].size.bytes : join[side].estimate.bytes;
   const { left, right } = bySide((side): SideQuestions => {
     const evidence = join[side];
     const { stage } = evidence;
+    // The conversion leaves a shuffle that the query asked for alone.
+    const isPassedOver = converts && (stage?.exchange?.origin ?? "planner") !== "planner";
     const small = (mostlyEmpty: boolean): Chance =>
-      stage ? chanceAllSmall(stage, mostlyEmpty, settings) : canPreferHash(settings) ? EVEN : 0;
+      isPassedOver ? 0 : stage ? chanceAllSmall(stage, mostlyEmpty, settings) : canPreferHash(settings) ? EVEN : 0;
+    const canDemote = settings.ratio > 0 && !settings.ruleExcluded;
+    const looksBelow = isAdaptive && settings.lookThrough && canPreferHash(settings) && evidence.isReestimated;
     return {
       userHint: evidence.userHint,
-      isStage: isAdaptive && !settings.ruleExcluded ? chanceIsStage(evidence) : 0,
-      mostlyEmpty: stage ? chanceMostlyEmpty(stage, settings) : settings.ratio > 0 ? EVEN : 0,
+      isStage: isAdaptive && (converts || !settings.ruleExcluded) ? chanceIsStage(evidence) : 0,
+      isSmallBelow: looksBelow && !stage ? EVEN : 0,
+      mostlyEmpty: !canDemote ? 0 : stage ? chanceMostlyEmpty(stage, settings) : EVEN,
       allSmall: { ifFull: small(false), ifEmpty: small(true) },
       fitsBefore: chanceFits(estimateOf(join, side, shapes[0] as JoinShape, first), settings.staticThreshold),
       fitsAfter: isAdaptive ? chanceFitsAfter(evidence, settings) : undefined,
       hashBySize: chanceHashedBySize(sizeOf(side), sizeOf(opposite(side)), settings),
     };
   });
-  return { shapes, left, right, leftIsSmaller: chanceLeftIsSmaller(sizeOf("left"), sizeOf("right")) };
+  const leftShuffleIsSmaller = converts ? chanceLeftShuffleIsSmaller(join) : undefined;
+  return {
+    shapes,
+    left,
+    right,
+    leftShuffleIsSmaller,
+    leftIsSmaller: chanceLeftIsSmaller(sizeOf("left"), sizeOf("right")),
+  };
 }

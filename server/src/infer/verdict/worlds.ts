@@ -59,16 +59,25 @@ export class Worlds {
   /** The worlds in which the rule read these stages. */
   *around(stages: Stages, allowed: Departures): Generator<Weighted<JoinFacts>> {
     const rights = this.circumstancesOn("right", stages.right, allowed);
-    const orders = answers(this.questions.leftIsSmaller);
+    const orders = this.orders();
     const shapes = this.shapes(allowed);
     for (const left of this.circumstancesOn("left", stages.left, allowed))
       for (const right of rights)
         for (const shape of shapes)
           for (const order of orders) {
-            const smaller = order.value ? "left" : "right";
-            const facts: JoinFacts = { shape: shape.value, left: left.value, right: right.value, smaller };
+            const facts: JoinFacts = { shape: shape.value, left: left.value, right: right.value, ...order.value };
             yield jointly(facts, left, right, order, shape);
           }
+  }
+
+  private orders(): Weighted<Pick<JoinFacts, "smaller" | "smallerShuffle">>[] {
+    const { leftIsSmaller, leftShuffleIsSmaller } = this.questions;
+    const sideIf = ({ value }: Weighted<boolean>): Side => (value ? "left" : "right");
+    return answers(leftIsSmaller).flatMap((size) =>
+      (leftShuffleIsSmaller === undefined ? [weighted(size.value)] : answers(leftShuffleIsSmaller)).map((shuffle) =>
+        jointly({ smaller: sideIf(size), smallerShuffle: sideIf(shuffle) }, size, shuffle),
+      ),
+    );
   }
 
   private shapes(allowed: Departures): Weighted<JoinShape>[] {
@@ -111,12 +120,16 @@ export class Worlds {
   }
 
   private circumstancesOn(side: Side, stage: StageFacts | undefined, allowed: Departures): Weighted<SideFacts>[] {
-    const { fitsBefore, fitsAfter, isStage, hashBySize } = this.questions[side];
+    const { fitsBefore, fitsAfter, isStage, hashBySize, isSmallBelow } = this.questions[side];
     // Whatever the threshold, a side that went through its shuffle was not broadcast before the run.
     const wasShuffled = fitsBefore === 0 && isStage === 1;
     const befores = answers(fitsBefore, allowed, wasShuffled ? undefined : "threshold");
     const afters = fitsAfter === undefined ? undefined : answers(fitsAfter, allowed, "threshold");
-    const hashings = answers(hashBySize, allowed, "sort-not-preferred");
+    const hashings = answers(hashBySize, allowed, "sort-not-preferred").flatMap((bySize) =>
+      answers(isSmallBelow).map((below) =>
+        jointly({ hashBySize: bySize.value, isSmallBelow: below.value }, bySize, below),
+      ),
+    );
     const found: Weighted<SideFacts>[] = [];
     for (const hint of this.hintsOn(side, allowed))
       for (const before of befores)
@@ -128,7 +141,7 @@ export class Worlds {
               stage,
               fitsBefore: before.value,
               fitsAfter: after.value,
-              hashBySize: hashed.value,
+              ...hashed.value,
             };
             found.push(jointly(facts, hint, before, after, hashed));
           }

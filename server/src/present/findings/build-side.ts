@@ -13,7 +13,7 @@ const WHY_BUILT = {
   "other-demoted": "the smaller side was demoted",
   "first-or-other-demoted": "it finished first, or the smaller side was demoted",
   vendor: "the engine chooses the side its own way",
-  "rule-hint": "AQE's hint on it ranks higher",
+  "rule-hint": "AQE chose it for its small partitions",
 };
 
 const FAILURES = { timeout: "timed out", size: "was too large" };

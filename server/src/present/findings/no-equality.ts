@@ -41,5 +41,5 @@ export const NO_EQUALITY: Wording<NoEqualityFinding> = {
   },
 
   "null-aware-broadcast": (_, join) =>
-    `A one-column \`NOT IN\` always broadcasts its subquery, here ${sideName(join, "right")} (${briefSize(join.right.size)}), whatever the threshold or hints. \`NOT EXISTS\` can be shuffled, and gives the same rows if the columns hold no nulls.`,
+    `A one-column \`NOT IN\` always broadcasts its subquery, here ${sideName(join, "right")} (${briefSize(join.right.size)}), whatever the threshold or hints${join.version >= 402 ? ", unless `optimizeNullAwareAntiJoin.broadcastThreshold` is set" : ""}. \`NOT EXISTS\` can be shuffled, and gives the same rows if the columns hold no nulls.`,
 };

@@ -13,7 +13,7 @@ const CAUSES: Readonly<Record<Departure, string>> = {
   "local-map": "a local map threshold",
   "hidden-hint": "a hint in the query",
   "plan-rejected": "AQE refusing a plan with one more shuffle",
-  version: "an older Spark",
+  version: "another version of Spark",
   "sort-not-preferred": "`preferSortMergeJoin=false`",
   ratio: "another non-empty ratio",
   "rule-excluded": "the rule being excluded",

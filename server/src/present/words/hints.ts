@@ -15,7 +15,8 @@ export function verdictText(join: JoinReport, side: Side): string {
   const { hint, possible, applied } = join.verdict[side];
   const confidence = confidenceText(join, join.verdict[side].confidence);
   if (hint === null) return `unknown: ${listed(possible.map(hintName), "or")}`;
-  const others = confidence === "likely" ? `; else ${listed(possible.slice(1).map(hintName), "or")}` : "";
+  const others =
+    confidence === "likely" && possible.length > 1 ? `; else ${listed(possible.slice(1).map(hintName), "or")}` : "";
   if (hint === "NONE") return `none (${confidence}${others})`;
   return `**${hint}** (${confidence}${applied === "no" ? ", but it did not count" : ""}${others})`;
 }

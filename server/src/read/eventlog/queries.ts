@@ -1,27 +1,23 @@
 // Puts together each query from what was recorded, once the log has been read to its end.
-import { partitioningDefaults, SETTINGS } from "../../../../shared/src/settings";
-import { parseVersion } from "../../../../shared/src/version";
+import { partitioningDefaults, SETTINGS, type SettingSpec } from "../../../../shared/src/settings";
+import { parseVersion, type SparkVersion } from "../../../../shared/src/version";
 import type { Execution } from "./execution";
 import type { Query, SettingTexts } from "./model";
 import { unpack } from "./packed-text";
 import type { Recorder } from "./recorder";
 
-const DEFAULT_SETTINGS: SettingTexts = Object.fromEntries(
-  Object.entries(SETTINGS).flatMap(([name, { byDefault }]) => (byDefault === undefined ? [] : [[name, byDefault]])),
-);
-
-function icebergDefaults(release: string | undefined): SettingTexts {
-  const version = parseVersion(release ?? "");
-  const defaults = version === undefined ? [] : Object.entries(partitioningDefaults(version));
-  return Object.fromEntries(defaults.map(([name, isOn]) => [name, String(isOn)]));
+function icebergDefaults(version: SparkVersion): SettingTexts {
+  return Object.fromEntries(Object.entries(partitioningDefaults(version)).map(([name, isOn]) => [name, String(isOn)]));
 }
 
-/** The advisory size has its default only where its older key is not set either. */
 function withDefaults({ settings, readsIceberg }: Execution, release: string | undefined): SettingTexts {
-  const defaults = Object.entries(DEFAULT_SETTINGS).filter(
-    ([name]) => name !== "advisorySize" || settings.olderAdvisorySize === undefined,
-  );
-  return { ...Object.fromEntries(defaults), ...(readsIceberg && icebergDefaults(release)), ...settings };
+  const version = parseVersion(release ?? "");
+  const defaults = Object.entries(SETTINGS).flatMap(([name, { byDefault, since = 0 }]: [string, SettingSpec]) => {
+    // The advisory size has its default only where its older key is not set either.
+    const isOverruled = name === "advisorySize" && settings.olderAdvisorySize !== undefined;
+    return byDefault === undefined || (version ?? 0) < since || isOverruled ? [] : [[name, byDefault] as const];
+  });
+  return { ...Object.fromEntries(defaults), ...(readsIceberg && version && icebergDefaults(version)), ...settings };
 }
 
 export function queriesOf({ version, vendor, settings, executions }: Recorder): Query[] {

@@ -18,6 +18,9 @@ def joinsight_capture(df: object = None, run: bool = False, sql: str = "") -> st
         adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
         adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
         adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
+        adaptive.convertSortMergeJoinToShuffledHashJoin.enabled shuffle.spreadNullJoinKeys.enabled
+        adaptive.convertSortMergeJoinToShuffledHashJoin.lookThroughOperators.enabled
+        adaptive.convertSortMergeJoinToShuffledHashJoin.minWideningFactor
         adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled
         sources.v2.bucketing.enabled sources.v2.bucketing.pushPartValues.enabled requireAllClusterKeysForCoPartition
         iceberg.planning.preserve-data-grouping"""

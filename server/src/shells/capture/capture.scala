@@ -8,6 +8,9 @@ def joinsightCapture(df: org.apache.spark.sql.Dataset[_] = null, run: Boolean = 
     adaptive.optimizer.excludedRules join.preferSortMergeJoin shuffledHashJoinFactor shuffle.partitions
     adaptive.coalescePartitions.initialPartitionNum maxBroadcastTableSize adaptive.skewJoin.enabled
     adaptive.skewJoin.skewedPartitionThresholdInBytes adaptive.skewJoin.skewedPartitionFactor
+    adaptive.convertSortMergeJoinToShuffledHashJoin.enabled shuffle.spreadNullJoinKeys.enabled
+    adaptive.convertSortMergeJoinToShuffledHashJoin.lookThroughOperators.enabled
+    adaptive.convertSortMergeJoinToShuffledHashJoin.minWideningFactor
     adaptive.forceOptimizeSkewedJoin optimizer.disableHints adaptive.coalescePartitions.enabled
     sources.v2.bucketing.enabled sources.v2.bucketing.pushPartValues.enabled requireAllClusterKeysForCoPartition
     iceberg.planning.preserve-data-grouping"""
