@@ -99,9 +99,18 @@ export function demoted(join: JudgedJoin): Found {
   };
 }
 
+/** A vendor's choice is not replayed, so there it is the query's hint that names the strategy shown. */
+function decidingHint({ verdict: { step }, environment, choice, left, right }: JudgedJoin): UserHint | undefined {
+  if (!environment.engine)
+    return step === "merge-hint" ? "MERGE" : step === "shuffle-hash-hint" ? "SHUFFLE_HASH" : undefined;
+  const asking =
+    choice.strategy === "sort-merge" ? "MERGE" : choice.strategy === "shuffled-hash" ? "SHUFFLE_HASH" : undefined;
+  return [left.userHint, right.userHint].includes(asking) ? asking : undefined;
+}
+
 export function hintOverride(join: JudgedJoin): Found {
   const { verdict, choice } = join;
-  const hint = verdict.step === "merge-hint" ? "MERGE" : verdict.step === "shuffle-hash-hint" ? "SHUFFLE_HASH" : null;
+  const hint = decidingHint(join);
   if (!hint) return undefined;
   const side = undemoted(join);
   const hinted = SIDES.find((each) => join[each].userHint === hint);

@@ -5,7 +5,7 @@ import { asInteger, asList, asObject, asObjects, asText, type JsonObject } from 
 export type PerTask = readonly number[];
 
 /** RAPIDS has a name of its own. */
-export const OUTPUT_ROWS = ["number of output rows", "output rows"];
+export const OUTPUT_ROWS = ["number of output rows", "output rows", "Number of rows produced"];
 export const ROWS_WRITTEN = "shuffle records written";
 export const ROWS_READ = "records read";
 export const BYTES_READ = ["local bytes read", "remote bytes read"];

@@ -145,8 +145,9 @@ def joinsight_capture(df: object = None, run: bool = False, sql: str = "") -> st
             is_input_rerun = bool(re.match(reruns_input, text)) or (is_rerun and "Exchange" not in name)
             if re.match(a_join, name) and at not in joins and len(inputs(at)) == 2:
                 left, right = (rows(side, is_input_rerun) for side in inputs(at))
-                # Spark records no count of 0.
-                out = rows_above if is_rerun else rows(at, False) or (0 if left or right else None)
+                # Spark records no count of 0. Another engine may count under another name.
+                is_empty = (left or right) and "number of output rows" in [m.name() for m in each(nodes[at].metrics())]
+                out = rows_above if is_rerun else rows(at, False) or (0 if is_empty else None)
                 fields = dict(rowsOut=out, leftRows=left, rightRows=right)
                 ran_in = [stage for stage, picture in drawn if f'"{block_of.get(at)}"' in picture]
                 if len(ran_in) == 1 and names.count(block_of.get(at)) == 1:

@@ -99,8 +99,9 @@ def joinsightCapture(df: org.apache.spark.sql.Dataset[_] = null, run: Boolean = 
       val isInputRerun = starts(rerunsInput, text(nodes(at), "desc")) || (isRerun && !name(at).contains("Exchange"))
       if (starts(aJoin, name(at)) && !joins.contains(at) && inputs(at).size == 2) {
         val sides = inputs(at).map(rows(_, isInputRerun))
-        // Spark records no count of 0.
-        val out = if (isRerun) rowsAbove else rows(at, false).orElse(sides.flatten.headOption.map(_ => 0L))
+        // Spark records no count of 0. Another engine may count under another name.
+        val isCounted = each(nodes(at), "metrics").exists(text(_, "name") == "number of output rows")
+        val out = if (isRerun) rowsAbove else rows(at, false).orElse(sides.flatten.headOption.filter(_ => isCounted).map(_ => 0L))
         val counts = List("rowsOut", "leftRows", "rightRows").zip(out :: sides).collect { case (field, Some(count)) => field -> count }
         val ranIn = drawn.collect { case (stage, picture) if blockOf.get(at).exists(block => picture.contains("\"" + block + "\"")) => stage }
         val columns = """(?<!ExistenceJoin\(exists|=)#\d+""".r.findAllIn(text(nodes(at), "desc")).take(2).toList
