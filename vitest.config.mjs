@@ -10,7 +10,8 @@ export default defineConfig({
       project("editor", ["test/editor/host.test.ts"], 5 * MINUTE),
       project("browser", ["test/editor/{installed,compare}.test.ts"], 5 * MINUTE),
       project("install", ["test/install/*.test.ts"], 10 * MINUTE),
-      project("spark", ["test/spark/*.test.ts"], 15 * MINUTE),
+      project("spark", ["test/spark/!(table-formats).test.ts"], 15 * MINUTE),
+      project("formats", ["test/spark/table-formats.test.ts"], 15 * MINUTE),
     ],
   },
 });

@@ -1,8 +1,11 @@
 // Plans and logs of Spark 3.5.3 with Delta Lake 3.3 and Iceberg 1.9.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { diagnosticsIn, findingsIn, reportedIn } from "../../test/support/analysis";
+import { hintFixes } from "../src/present/fixes";
+import { analyze } from "../src/report/analysis";
+import { applyEdits } from "../src/text/span";
+import { diagnosticsIn, findingsIn, gist, reportedIn } from "../../test/support/analysis";
 import { cli, scratchFolder } from "../../test/support/cli";
 import { fixture } from "../../test/support/recorded";
 
@@ -62,6 +65,61 @@ test("the internal hint explains a small target that is not broadcast", () => {
   expect(left.weighing.bytes.max).toBeLessThan(left.weighing.limit);
   expect(verdict).toMatchObject({ needed: [], isUnexplained: false, left: { hint: "NONE", confidence: "certain" } });
   expect(findings.map(({ code }) => code)).toEqual(["row-change", "join-choice"]);
+});
+
+const fixedQueries = (...input) => {
+  const analysis = analyze(...input);
+  return analysis.report.plans[0].joins.flatMap((join) => hintFixes(analysis, join).flatMap(({ sql }) => sql ?? []));
+};
+const merging = (source) => `MERGE INTO events t USING ${source} ON t.id = s.id WHEN MATCHED THEN UPDATE SET *`;
+
+test.each([
+  ["changes s", "(SELECT /*+ BROADCAST(s) */ * FROM changes s) s"],
+  ["db.changes AS s", "(SELECT /*+ BROADCAST(s) */ * FROM db.changes AS s) s"],
+  ["changes", "(SELECT /*+ BROADCAST(changes) */ * FROM changes) changes"],
+  ["(SELECT * FROM changes c WHERE day = 1) s", "(SELECT /*+ BROADCAST(c) */ * FROM changes c WHERE day = 1) s"],
+  ["db.changes", undefined],
+  ["changes VERSION AS OF 3 s", undefined],
+])("a hint for USING %s", (source, hinted) => {
+  for (const name of ["delta-find-files", "iceberg-upsert"])
+    expect(fixedQueries(`${merging(source)};\n${plan(name)}`)).toEqual(hinted ? [merging(hinted)] : []);
+});
+
+test("a MERGE into another table is not edited", () =>
+  expect(fixedQueries(`${merging("changes s").replace("events", "sales")};\n${plan("delta-find-files")}`)).toEqual([]));
+
+test("the verdicts stay as they were once the fix has edited the MERGE", () => {
+  const text = `${merging("changes s")};\n${plan("delta-find-files")}`;
+  const analysis = analyze(text);
+  const [{ files }] = hintFixes(analysis, analysis.report.plans[0].joins[0]);
+  const edited = applyEdits(text, files[0].edits);
+  expect(edited).toContain("USING (SELECT /*+ BROADCAST(s) */ * FROM changes s) s ON");
+  expect(gist(edited)).toEqual(gist(text));
+  expect(said(edited, "unexplained-join")).toEqual([]);
+});
+
+test("a hint in USING is in force only on the join that Spark lets it reach", () => {
+  const joins = reportedIn(
+    `${merging("(SELECT /*+ BROADCAST(changes) */ * FROM changes) s")};\n${plan("iceberg-update-hinted")}`,
+  );
+  expect(joins.map(({ right, choice }) => [right.userHint, choice.strategy])).toEqual([
+    [undefined, "sort-merge"],
+    ["BROADCAST", "broadcast-hash"],
+  ]);
+});
+
+test("a DELETE's subquery takes the hint", () => {
+  const deleting = (hint) => `DELETE FROM lake.db.events WHERE id IN (SELECT ${hint}id + 1 FROM lake.db.changes)`;
+  const fixed = fixedQueries(`${deleting("")};\n${plan("iceberg-delete-in")}`);
+  expect(new Set(fixed)).toEqual(new Set([deleting("/*+ BROADCAST(changes) */ ")]));
+});
+
+test.each(["delta-find-files", "iceberg-upsert"])("the MERGE of %s is found in a script", (name) => {
+  const folder = scratchFolder();
+  const [file, script] = [join(folder, "merge.plan"), join(folder, "load.sql")];
+  writeFileSync(file, plan(name));
+  writeFileSync(script, `SELECT * FROM a JOIN b ON a.k = b.k;\n${merging("changes s")};\n`);
+  expect(cli(["explain", file, "--source", script, "--verbose"]).stdout).toContain("BROADCAST(s)");
 });
 
 test("a storage-partitioned join is recognised, and nothing is advised", () => {

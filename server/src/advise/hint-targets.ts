@@ -39,7 +39,7 @@ function targetInQuery(join: JoinEvidence, side: Side, script: Script): Target {
   return {
     kind: "query",
     name: site.name,
-    wraps: site.wrapping !== undefined,
+    wraps: (site.wrapping ?? site.enclosed) !== undefined,
     repeatedCte: repeatedCteOf(site.select),
   };
 }

@@ -1,11 +1,11 @@
 // A hint as edits: to the query, wherever it stands, and a line in the plan file that records it.
 import { hintsInTheWay, siteOn } from "../advise/hint-targets";
 import { sqlNameOf, type HintRemedy } from "../advise/remedy";
-import { dataFrameCall, hintComment, hintText } from "../read/annotations/proposal-line";
+import { dataFrameCall, hintComment, hintText, type NamedHint } from "../read/annotations/proposal-line";
 import { literalsAsTyped } from "../read/paste/literals";
 import { evidenceFor, type Analysis } from "../report/analysis";
 import type { JoinReport } from "../report/model";
-import { applyEdits } from "../text/span";
+import { applyEdits, type Span, type TextEdit } from "../text/span";
 import { editsAsPasted } from "./as-pasted";
 import { callHintEdits } from "./call-hint";
 import type { FileEdit } from "./model";
@@ -18,6 +18,11 @@ export interface HintEdits {
   /** The statement with the hint in place. It is built on each read, and a spread reads it. */
   readonly sql: string | undefined;
 }
+
+const enclosingEdits = ({ start, end }: Span, hint: NamedHint): TextEdit[] => [
+  { start, end: start, text: `(SELECT ${hintComment(hint)} * FROM ` },
+  { start: end, end, text: `) ${hint.name}` },
+];
 
 /** `effect` goes into the `-- proposed:` line. */
 export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: HintRemedy, effect: string): HintEdits {
@@ -47,6 +52,7 @@ export function hintEdits(analysis: Analysis, reported: JoinReport, remedy: Hint
   const edits = [
     ...placeHint(typed, site.select, hintText({ hint, name: site.name }), removed),
     ...(site.wrapping ? wrapEdits(typed, site.wrapping) : []),
+    ...(site.enclosed ? enclosingEdits(site.enclosed, { hint, name: site.name }) : []),
   ];
   const { source, cleaned } = analysis;
   const isPasted = script.path === undefined;

@@ -12,6 +12,7 @@ import { groupBy } from "../../text/group-by";
 import type { CodeMatch } from "./code-match";
 import { childOn } from "./inputs";
 import { LogicalTree } from "./logical-match";
+import { withMergeMatches } from "./merge-match";
 import { QueryAsRun, type Proposal } from "./proposals";
 import { isExact, queryMatcher, type QueryMatch } from "./query-match";
 import { isBarred, type RowChange } from "./row-changes";
@@ -73,7 +74,8 @@ export class Intents {
   ) {
     this.proposals = groupBy(proposals, ({ join }) => join);
     const scans = script ? plan.nodes.filter(({ operator }) => operator.kind === "scan") : [];
-    this.matches = matches ?? (script ? queryMatcher(script, joins, scans, subtrees)(script.joins) : new Map());
+    const written = matches ?? (script ? queryMatcher(script, joins, scans, subtrees)(script.joins) : new Map());
+    this.matches = withMergeMatches(written, script, rowChanges, subtrees);
     this.asRun = script && new QueryAsRun(script, proposals, this.matches);
     const isExtended = plan.nodes[0]?.section === "logical";
     this.logical = isExtended

@@ -1,10 +1,10 @@
-import type { Plan } from "../plan/model";
 import { lineEndAt } from "../../text/lines";
 import type { Span } from "../../text/span";
+import type { Plan } from "../plan/model";
 import { endOfComment } from "./tokens";
 
 export const OPENING_WORD =
-  /select\b|with\s+(recursive\s+)?(\w+|`[^`\n]+`)\s*(as\b|\()|explain\s+(\w+\s+)?(select|with|insert|create)\b|insert\s+(into|overwrite)\b|create\s+(or|table|temp|temporary|global|view)\b|cache\s+table\b|\(\s*select\b|\{\{/;
+  /select\b|with\s+(recursive\s+)?(\w+|`[^`\n]+`)\s*(as\b|\()|explain\s+(\w+\s+)?(select|with|insert|create|merge|update|delete)\b|merge\s+(with\s+schema\s+evolution\s+)?into\s+[\w.`/:${}-]{1,300}(\s+\w+){0,2}\s+using\b|update\s+[\w.`/:${}-]{1,300}(\s+\w+){0,2}\s+set\s+[\w.`]{1,300}\s*=|delete\s+from\s+[\w.`/:${}-]{1,300}(\s+\w+){0,2}\s+where\b|insert\s+(into|overwrite)\b|create\s+(or|table|temp|temporary|global|view)\b|cache\s+table\b|\(\s*select\b|\{\{/;
 /** A query is read as typed, so its spaces may be of any kind. */
 const BLANK = /[^\S\n]/.source;
 /** Only a comment that opens its line: in prose, `data/*` is a path. */

@@ -63,6 +63,8 @@ export interface Select extends Span {
   readonly comments: readonly HintComment[];
   readonly statement: Statement;
   from: From | undefined;
+  /** Set where it stands for a MERGE, whose source is `from`. */
+  mergesInto?: Relation;
   readonly relations: Relation[];
   comparisons: readonly Comparison[];
 }
@@ -85,6 +87,8 @@ export interface Relation {
   readonly body: Query | undefined;
   readonly isCte: boolean;
   readonly view: View | undefined;
+  /** A MERGE's source that gets a place for a hint once a subquery encloses it. */
+  readonly isEnclosable?: boolean;
 }
 
 export interface SqlJoin {

@@ -4,6 +4,7 @@ import type { Span } from "../../text/span";
 import { MAX_MATCHED_JOINS } from "../limits";
 import { readHintComment } from "./hint-comments";
 import type { Cte, From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement, View } from "./model";
+import { canEnclose, readChange, type WrittenChange } from "./row-changes";
 import { isIdentifier, isSymbol, isWord, readDottedName, tokenize, type Token } from "./tokens";
 import { readViewCommand, viewKey } from "./views";
 import { comparisonsIn, copiesIn, hasOpenTemplate, passesAllOn, vocabularyOf, wordsIn } from "./vocabulary";
@@ -130,10 +131,16 @@ class Scanner {
     const branches: Select[] = [];
     // What follows INTERSECT or EXCEPT only filters the rows before it.
     let contributes = true;
+    let opening = isWord(tokens[0], "EXPLAIN") ? 1 + Number(isWord(tokens[1], "EXTENDED", "FORMATTED", "COST")) : 0;
     for (let at = 0; at < tokens.length; at++) {
       const token = tokens[at];
       let found: readonly Select[] = [];
-      if (isWord(token, "WITH")) at = this.readCtes(tokens, at + 1, ctes) - 1;
+      const change = at === opening ? readChange(tokens, at) : undefined;
+      if (change) {
+        this.readRowChange(change, tokens.slice(at), ctes);
+        break;
+      }
+      if (isWord(token, "WITH")) at = (opening = this.readCtes(tokens, at + 1, ctes)) - 1;
       else if (isWord(token, ...SET_OPERATORS)) contributes = isWord(token, "UNION");
       else if (holdsQuery(token)) found = this.readQuery(token?.items ?? [], ctes).branches;
       else if (isWord(token, "SELECT")) {
@@ -145,6 +152,24 @@ class Scanner {
     }
     if (branches.length > 1) this.unions.push({ branches });
     return { branches, hasCtes: ctes.byName.size > 0 };
+  }
+
+  private readRowChange({ target, source, rest }: WrittenChange, tokens: readonly Token[], ctes: Ctes): void {
+    const select = this.addSelect(tokens, undefined, []);
+    const changed = this.readRelation(target, select, ctes, new Set());
+    if (!source) {
+      select.from = changed;
+      return this.readSubqueries(rest, select, ctes);
+    }
+    // Spark allows a subquery in few places of a MERGE, and those joins are not matched.
+    this.readSubqueries(rest, select, ctes);
+    const from = this.readRelation(source, select, ctes, new Set());
+    if (from.kind === "join" || changed.kind === "join") return;
+    select.mergesInto = changed;
+    // No hint can name a MERGE's source, so it goes inside.
+    select.from = from.table
+      ? { ...from, isEnclosable: canEnclose(source, this.statement.words) }
+      : { ...from, alias: undefined };
   }
 
   private endsSelect(tokens: readonly Token[], at: number): boolean {

@@ -1,6 +1,7 @@
 // What a query says about one side of a join: the hints that reach it, and where a new one would.
 import type { Side, UserHint } from "../../../../shared/src/joins";
 import type { SparkVersion } from "../../../../shared/src/version";
+import type { Span } from "../../text/span";
 import { answersTo, callsOf, userHintNamed } from "./hint-comments";
 import type { From, HintCall, Relation, Script, Select, SqlJoin } from "./model";
 import type { DottedName } from "./tokens";
@@ -19,6 +20,8 @@ export interface HintSite {
   readonly name: string;
   /** The subquery that has to be made for the side to have that name. */
   readonly wrapping?: Wrapping;
+  /** A MERGE's source, which needs a subquery around it to carry the hint. */
+  readonly enclosed?: Span;
 }
 
 const MAX_DESCENT = 200;
@@ -101,6 +104,10 @@ export function hintSiteFor(script: Script, side: From): HintSite | WrapObstacle
   if (side.kind === "join") {
     const wrapping = wrappingOf(script, side);
     return typeof wrapping === "string" ? wrapping : { select: wrapping.select, name: wrapping.alias, wrapping };
+  }
+  if (side.isEnclosable && side.table) {
+    const { start, end } = side.alias ?? side.table;
+    return { select: side.select, name: script.text.slice(start, end), enclosed: { start: side.table.start, end } };
   }
   if (side.alias ?? side.table) return siteOf(script, side) ?? "no-alias";
   const select = onlySelectOf(side);
