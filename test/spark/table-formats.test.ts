@@ -1,5 +1,6 @@
 // Runs statements on Delta Lake and Iceberg tables, and holds what is said of their event log against the next run.
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { hintFixes } from "../../server/src/present/fixes";
@@ -26,7 +27,7 @@ const UPSERT = `${UPDATE} WHEN NOT MATCHED THEN INSERT *`;
 const merge = (target, clauses, on = "") =>
   `MERGE INTO ${target} t USING lake.db.changes s ON t.id = s.id${on} ${clauses}`;
 
-const logs = scratchFolder();
+const [logs, warehouse] = ["logs", "tables"].map((name) => mkdtempSync(join(tmpdir(), `joinsight-${name}-`)));
 let spark;
 let newest = -1;
 
@@ -43,7 +44,7 @@ beforeAll(async () => {
       "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
       "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
       "spark.sql.catalog.lake.type": "hadoop",
-      "spark.sql.catalog.lake.warehouse": scratchFolder(),
+      "spark.sql.catalog.lake.warehouse": warehouse,
       "spark.databricks.delta.snapshotPartitions": "1",
       "spark.sql.shuffle.partitions": "2",
       "spark.sql.autoBroadcastJoinThreshold": "1k",
@@ -52,7 +53,10 @@ beforeAll(async () => {
     },
   );
 });
-afterAll(() => spark?.stop());
+afterAll(async () => {
+  await spark?.stop();
+  for (const folder of [logs, warehouse]) rmSync(folder, { recursive: true, force: true });
+});
 
 /** Runs a statement, and gives each of its queries that the log lists, with the statement above it. */
 async function logged(sql) {
@@ -103,20 +107,6 @@ test("an Iceberg DELETE's fix broadcasts in both of its joins", async () => {
   expect(joinsOf(after).map(({ choice }) => choice.strategy)).toEqual(["broadcast-hash", "broadcast-hash"]);
 });
 
-test("the settings that are advised lead to a storage-partitioned join", async () => {
-  for (const table of ["a", "b"]) {
-    const sql = `CREATE TABLE lake.db.${table} USING iceberg PARTITIONED BY (bucket(4, id)) AS ${rows(0, 2000)}`;
-    await spark.run({ sql, isStatement: true });
-  }
-  const sql = "SELECT a.note, b.note FROM lake.db.a JOIN lake.db.b ON a.id = b.id AND a.day = b.day";
-  const conf = { "spark.sql.iceberg.planning.preserve-data-grouping": "true" };
-  const captured = async () =>
-    reportedIn((await spark.run({ sql, conf, snippet: snippet("python"), withJoins: false })).captured)[0];
-  const { remedies } = (await captured()).findings.find(({ code }) => code === "partitioning-unused");
-  for (const { name, value } of remedies) conf[SETTINGS[name].key] = value;
-  expect((await captured()).findings[0].code).toBe("storage-partitioned");
-});
-
 test("a Delta Lake MERGE's fix broadcasts the source, and only its own joins are listed", async () => {
   await spark.run({
     sql: `CREATE TABLE events USING delta PARTITIONED BY (day) AS ${rows(0, 4000)}`,
@@ -137,4 +127,19 @@ test("a Delta Lake MERGE's fix broadcasts the source, and only its own joins are
     "mark-rows",
   ]);
   expect(warningsIn([...before, ...after, ...marked])).toEqual([]);
+});
+
+// Last, since `logged` would take its queries for the next statement's.
+test("the settings that are advised lead to a storage-partitioned join", async () => {
+  for (const table of ["a", "b"]) {
+    const sql = `CREATE TABLE lake.db.${table} USING iceberg PARTITIONED BY (bucket(4, id)) AS ${rows(0, 2000)}`;
+    await spark.run({ sql, isStatement: true });
+  }
+  const sql = "SELECT a.note, b.note FROM lake.db.a JOIN lake.db.b ON a.id = b.id AND a.day = b.day";
+  const conf = { "spark.sql.iceberg.planning.preserve-data-grouping": "true" };
+  const captured = async () =>
+    reportedIn((await spark.run({ sql, conf, snippet: snippet("python"), withJoins: false })).captured)[0];
+  const { remedies } = (await captured()).findings.find(({ code }) => code === "partitioning-unused");
+  for (const { name, value } of remedies) conf[SETTINGS[name].key] = value;
+  expect((await captured()).findings[0].code).toBe("storage-partitioned");
 });
