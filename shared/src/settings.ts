@@ -248,14 +248,15 @@ export const DEFAULTS = Object.fromEntries(
   ]),
 ) as Readonly<Record<SettingName, number>>;
 
-/** The defaults of the settings that only a join of Iceberg tables reads. */
-export const partitioningDefaults = (version: SparkVersion) =>
-  ({
-    storagePartitioning: version >= 400,
-    unevenPartitions: version >= 400,
-    allKeysRequired: true,
-    icebergGrouping: false,
-  }) satisfies Partial<Record<SettingName, boolean>>;
+/** The settings that only a join of Iceberg tables reads. */
+export type PartitioningSetting = "storagePartitioning" | "unevenPartitions" | "allKeysRequired" | "icebergGrouping";
+
+export const partitioningDefaults = (version: SparkVersion): Record<PartitioningSetting, boolean> => ({
+  storagePartitioning: version >= 400,
+  unevenPartitions: version >= 400,
+  allKeysRequired: true,
+  icebergGrouping: false,
+});
 
 export const isAdaptive = ({ adaptive }: StatedSettings, version: SparkVersion): boolean =>
   adaptive === undefined ? version >= 302 : adaptive === 1;

@@ -1,6 +1,6 @@
 // A join of Iceberg tables that uses their partitions in place of a shuffle, or what kept it from that.
 import { bySide, isShuffleJoin, SIDES, type BySide, type Side } from "../../../shared/src/joins";
-import { partitioningDefaults } from "../../../shared/src/settings";
+import { partitioningDefaults, type PartitioningSetting as Switch } from "../../../shared/src/settings";
 import { scanText, soleScanUnder } from "../infer/evidence/columns";
 import type { JoinEvidence, PlanEvidence } from "../infer/evidence/joins";
 import { columnName } from "../read/plan/join-arguments";
@@ -10,8 +10,6 @@ import { partitionFieldsIn, type PartitionField } from "../read/plan/table-forma
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
 import { tuning } from "./setting-remedies";
-
-type Switch = keyof ReturnType<typeof partitioningDefaults>;
 
 /** A setting with the wrong value, or a way in which the tables differ. */
 export type Hindrance = Switch | "layouts" | "other-fields" | "bucket-counts";

@@ -62,7 +62,7 @@ function inDelta(plan: Plan, join: PlanNode, subtrees: Subtrees): RowChange | un
   const isOnPaths = SIDES.every((side) => keyNamesOf(args, side).join() === "path");
   if (isOnPaths && DELTA.fileList.test(textDown(plan, join, "left"))) return doing("read-log");
   if (DELTA.findsFiles.test(right)) return doing("find-files", "left");
-    if (!DELTA.changedTable.test(right)) return undefined;
+  if (!DELTA.changedTable.test(right)) return undefined;
   if (args.type === "LeftAnti") return doing("insert-only", "left");
   if (DELTA.writesRows.test(plan.text.slice(plan.start, plan.end))) {
     // With deletion vectors, the rows that do not change are not joined, or are filtered out at once.
