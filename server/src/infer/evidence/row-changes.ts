@@ -42,9 +42,10 @@ function textDown(plan: Plan, join: PlanNode, side: Side): string {
   return texts.join("\n");
 }
 
-function pastProjections(join: PlanNode): PlanNode | undefined {
+function consumerOf(join: PlanNode): PlanNode | undefined {
   let node = join.parent;
-  while (node && (node.name === "Project" || node.operator.kind === "adapter")) node = node.parent;
+  while (node && (node.name === "Project" || node.name === "Filter" || node.operator.kind === "adapter"))
+    node = node.parent;
   return node;
 }
 
@@ -69,7 +70,7 @@ function inDelta(plan: Plan, join: PlanNode, subtrees: Subtrees): RowChange | un
     const copiesRows = (args.type === "RightOuter" || args.type === "FullOuter") && join.parent?.name !== "Filter";
     return doing(copiesRows ? "rewrite-files" : "write-changes", "left");
   }
-  const above = pastProjections(join);
+  const above = consumerOf(join);
   const feedsVectors = above?.operator.kind === "join" && DELTA.deletionVectors.test(textDown(plan, above, "right"));
   return feedsVectors ? doing("mark-rows", "left") : undefined;
 }
@@ -83,7 +84,7 @@ function inRowLevelWrite(
   const task = write.name === ROW_LEVEL.copyOnWrite ? "rewrite-files" : "write-changes";
   const change = { task, isDelta: false, isMerge, source: "right", barsTarget: "no" } as const;
   const left = textDown(plan, join, "left");
-  const above = pastProjections(join);
+  const above = consumerOf(join);
   if (above && ROW_LEVEL.mergesRows.test(above.name))
     return { ...change, barsTarget: ROW_LEVEL.rowNumber.test(left) ? "yes" : CUT_LIST.test(left) ? "likely" : "no" };
   const { type } = subtrees.argumentsOf(join);
