@@ -15,7 +15,10 @@ const forbid = (files, ...patterns) => ({
   },
 });
 
-const NO_IO = ["^(vscode|node:)|/(client|shells)/|/shared/src/requests$", "Only the shells know LSP or do I/O."];
+const NO_IO = [
+  "^(vscode|node:)|/(client|shells)/|/shared/src/(requests|comparison|source-edit)$",
+  "Only the shells know LSP or do I/O.",
+];
 
 export default defineConfig(
   { ignores: ["dist", ".vscode-test", "test/output"] },
@@ -35,7 +38,7 @@ export default defineConfig(
   },
   forbid(["shared/src/**"], ["^(?!\\./)", "shared/ is pure: it imports only itself."]),
   forbid(
-    ["shared/src/requests.ts"],
+    ["shared/src/{requests,comparison,source-edit}.ts"],
     ["^(?!\\./|vscode-languageserver-protocol$)", "Requests need the protocol alone."],
   ),
   ...LAYERS.map((layer, index) =>
@@ -53,7 +56,7 @@ export default defineConfig(
   forbid(
     ["client/src/**"],
     [
-      "/server/|/shared/src/(?!(protocol|requests|source-edit|picture|wording)$)",
+      "/server/|/shared/src/(?!(protocol|requests|comparison|source-edit|picture|wording)$)",
       "The client parses and decides nothing: it knows the protocol alone.",
     ],
   ),

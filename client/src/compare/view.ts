@@ -63,7 +63,7 @@ export class ComparisonView implements TreeDataProvider<Row>, Disposable {
     const { before, after } = this.runs;
     // The editor lets go of a file that is not shown, and the server with it.
     for (const uri of [before, after]) if (uri.scheme !== "untitled") await workspace.openTextDocument(uri);
-    const { asUri } = this.client.code2ProtocolConverter;
+    const asUri = (uri: Uri): string => this.client.code2ProtocolConverter.asUri(uri);
     const compared = await this.client.sendRequest(COMPARE, { before: asUri(before), after: asUri(after) });
     const names = `${basename(before.path)} → ${basename(after.path)}`;
     this.view.message = inert(`${names}: ${compared?.summary ?? "one of the two was closed."}`);
@@ -79,10 +79,10 @@ export class ComparisonView implements TreeDataProvider<Row>, Disposable {
       item.tooltip = new MarkdownString(row.markdown);
       return item;
     }
-    const { asUri, asRange } = this.client.protocol2CodeConverter;
+
     const item = new TreeItem(row.title);
-    const { uri, range } = row.location;
-    item.command = { title: row.title, command: "vscode.open", arguments: [asUri(uri), { selection: asRange(range) }] };
+    const { uri, range } = this.client.protocol2CodeConverter.asLocation(row.location);
+    item.command = { title: row.title, command: "vscode.open", arguments: [uri, { selection: range }] };
     return item;
   }
 

@@ -1,5 +1,3 @@
-import { unescape } from "node:querystring";
-
 export type SourceFault = "missing" | "too-many-files";
 
 /** A file of the user's code that a plan may have come from. */
@@ -15,8 +13,11 @@ export interface SourceFile {
 
 export const isPython = ({ path }: SourceFile): boolean => /\.py(?:[?#]|$)/i.test(path);
 
+const decoded = (escapes: string): string =>
+  new TextDecoder().decode(Uint8Array.from(escapes.split("%").slice(1), (hex) => parseInt(hex, 16)));
+
 /** The last part of a path or a URI, as the user knows it. */
 export function fileNameOf(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-  return /^[a-z][\w+.-]+:/i.test(path) ? unescape(name) : name;
+  return /^[a-z][\w+.-]+:/i.test(path) ? name.replace(/(?:%[\da-f]{2})+/gi, decoded) : name;
 }

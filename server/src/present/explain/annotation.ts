@@ -42,7 +42,8 @@ export function explainAnnotation(analysis: Analysis, offset: number): Explanati
   }
   const { opening, about } = FORMS[annotation.kind];
   if ("name" in annotation) return explainSetting(annotation.name, [about]);
-  const specs = annotation.kind === "join" ? JOIN_FIELDS : STAGE_FIELDS;
+  const specs: Readonly<Record<string, { readonly about: string }>> =
+    annotation.kind === "join" ? JOIN_FIELDS : STAGE_FIELDS;
   const used = "fields" in annotation ? Object.entries(specs).filter(([name]) => name in annotation.fields) : [];
   return {
     heading: code(opening),

@@ -2,15 +2,7 @@
 
 import { opposite } from "../../../../shared/src/joins";
 import { SETTINGS } from "../../../../shared/src/settings";
-import {
-  type HintRemedy,
-  type Rewrite,
-  type Target,
-  builds,
-  isSetting,
-  isStuckInSql,
-  sqlNameOf,
-} from "../../advise/remedy";
+import { type HintRemedy, type Rewrite, type Target, isSetting, isStuckInSql, sqlNameOf } from "../../advise/remedy";
 import { dataFrameCall, hintComment } from "../../read/annotations/proposal-line";
 import type { JoinReport } from "../../report/model";
 import { code } from "../../text/quote";
@@ -74,7 +66,7 @@ function hintForm(join: JoinReport, { hint, side, target }: HintRemedy): string 
   const name = sqlNameOf(target);
   if (name !== undefined) return code(hintComment({ hint, name })) + placeOf(target);
   const why = target.kind === "nameless" && hasCode(join) ? `. No edit is offered: ${OBSTACLES[target.obstacle]}` : "";
-  return `${code(dataFrameCall(hint))} on ${builds(hint) ? "it" : sideName(join, side)}${why}`;
+  return `${code(dataFrameCall(hint))} on ${sideName(join, side)}${why}`;
 }
 
 function hintAdvice(join: JoinReport, remedy: HintRemedy): string {

@@ -80,7 +80,10 @@ export function explaining(sourcePaths: readonly string[] = [], options = DEFAUL
 }
 
 /** One file for plan text. For a log, one for each query with a join, worst first; its notices go to standard error. */
-export async function* explainPath(path: string, how: Explaining): AsyncIterable<ExplainedFile | UnreadFile> {
+export async function* explainPath(
+  path: string,
+  how: Explaining,
+): AsyncIterable<ExplainedFile | UnreadFile, void, void> {
   let content: string | ImportedLog;
   try {
     content = await read(path);
