@@ -59,7 +59,7 @@ BroadcastHashJoin [day#3], [day#7], Inner, BuildRight, false
     expect(reportedIn(text).map(({ cost }) => cost)).toEqual(Array(3).fill({ taskMs: 900, share: 0.9, sharedWith: 2 }));
     const printed = FORMATS.text.file({ path: "a.plan", analysis: analyze(text) });
     expect(printed).toMatch(/^a.plan: 3 joins, 1 warning\n\na.plan:7: .*\n {2}Warning: It makes 5 million rows/);
-    expect(printed.match(/^a.plan:[56]: .*5M → 5M rows +90%\n(?! )/gm)).toHaveLength(2);
+    expect(printed.match(/^a.plan:[56]: .*5M → 5M rows +90% shared\n(?! )/gm)).toHaveLength(2);
   });
 });
 
