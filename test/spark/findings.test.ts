@@ -11,7 +11,11 @@ afterAll(() => spark?.stop());
 const producible = SCENARIOS.filter(({ since = "" }) => since <= sparkVersion());
 
 test.each(producible.map((scenario) => [scenario.name, scenario]))("%s", async (name, scenario) => {
-  const query = { ...scenario, conf: { ...BASE_CONF, ...scenario.conf } };
+  const { newer } = scenario;
+  const query = {
+    ...scenario,
+    conf: { ...BASE_CONF, ...scenario.conf, ...(newer?.since <= sparkVersion() && newer.conf) },
+  };
   const run = await spark.run(query);
   const text = scenario.withoutQuery ? run.text : planFile(query, run);
   if (process.env.RECORD && (scenario.since || sparkVersion() < "4")) {

@@ -13,7 +13,7 @@ const SKEW_CONF = {
   [`${ADAPTIVE}.advisoryPartitionSizeInBytes`]: "32k",
 };
 
-/** `says` is part of the finding's text. `since` is the first Spark that can produce it. */
+/** `says` is part of the finding's text. `since` is the first Spark that can produce it, and `newer` has settings for later ones. */
 export const SCENARIOS = [
   { code: "join-choice", sql: pair(6000, "JOIN", 900), says: "within the broadcast threshold (300 KiB)" },
   { code: "not-run", sql: pair(6000, "JOIN", 20), collect: false, says: "fewer than 40 of 200" },
@@ -124,7 +124,9 @@ export const SCENARIOS = [
     since: "4.1",
     sql: tables("BROADCAST(c)"),
     conf: { "spark.sql.maxBroadcastTableSize": "6m" },
-    says: "of the 6 MiB at which Spark fails",
+    // From 4.3 even a small hash table takes a whole page of the task's memory.
+    newer: { since: "4.3", conf: { "spark.sql.maxBroadcastTableSize": "80m" } },
+    says: "MiB at which Spark fails",
   },
   { code: "larger-side-built", sql: pair(900, "JOIN", 20), says: "the smaller side was demoted" },
   {
@@ -147,7 +149,7 @@ export const SCENARIOS = [
     sql: `${skewed("JOIN")} GROUP BY o.customer_id`,
     conf: SKEW_CONF,
     withSizes: true,
-    says: "`HashAggregate` above would need another shuffle",
+    says: "Aggregate` above would need another shuffle",
   },
   {
     name: "collated-key",

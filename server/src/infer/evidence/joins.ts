@@ -15,7 +15,6 @@ import { hasEquality } from "../../read/plan/conditions";
 import { argumentsOf, detailOf, operatorIdOf } from "../../read/plan/details";
 import type { JoinArguments } from "../../read/plan/join-arguments";
 import { liveJoinsOf, onlyInputOf, type Plan, type PlanNode } from "../../read/plan/model";
-import { isExchange } from "../../read/plan/operators";
 import type { Statistics } from "../../read/plan/statistics";
 import type { Script } from "../../read/sql/model";
 import { groupBy } from "../../text/group-by";
@@ -31,6 +30,7 @@ import { phasesIn, type Phase } from "./phase";
 import { readProposals } from "./proposals";
 import { hiddenByRepartition, type Hidden } from "./repartitions";
 import { isBarred, rowChangesIn, type RowChange } from "./row-changes";
+import { reliantAbove } from "./reliance";
 import { Stages } from "./stages";
 import { Subtrees, type Sources } from "./subtrees";
 
@@ -114,18 +114,6 @@ function keyKindOf(plan: Plan, node: PlanNode, args: JoinArguments, right: Input
   return isNullAware ? "null-aware" : "equality";
 }
 
-function reliantAbove(join: PlanNode): PlanNode | undefined {
-  for (let node = join; node.parent && node.edge === "input"; node = node.parent) {
-    const { kind, strategy } = node.parent.operator;
-    if (isExchange(node.parent.operator) || kind === "union") break;
-    // An aggregate right under a shuffle is the partial half, which takes its rows as they come.
-    const isFinalAggregate = kind === "aggregate" && node.operator.kind === "aggregate";
-    if (kind === "window" || isFinalAggregate || (kind === "join" && !isBroadcast(strategy))) return node.parent;
-    if (kind === "join") break;
-  }
-  return undefined;
-}
-
 export function gatherEvidence(
   annotations: PlanAnnotations,
   { script, matches, inProgram }: PlanCode,
@@ -190,7 +178,7 @@ export function gatherEvidence(
       rowChange,
       inProgram: rowChange?.isMerge ? undefined : inProgram.get(node),
       environment,
-      reliedOnBy: reliantAbove(node),
+      reliedOnBy: reliantAbove(plan, node, environment.version),
       isAmongJoins: live.length > 1,
       sameInQuery: () => (intent.inQuery && byWritten.get(intent.inQuery.join)) ?? [],
     };
