@@ -55,7 +55,7 @@ test.each([
   [["explain", "--fail-on", "information", EXAMPLE], 1, /^$/],
   [["explain", "LICENSE"], 1, /LICENSE: No Spark plan found. Paste/],
   [["explain", "missing.plan"], 2, /missing.plan: ENOENT/],
-  [["explain", "examples"], 2, /examples: .*not a Spark event log/],
+  [["explain", "docs"], 2, /docs: .*not a Spark event log/],
   [["explain"], 2, /needs a file/],
   [["explain", "--format", "xml", EXAMPLE], 2, /--format takes text, json/],
   [["explain", "--nope", EXAMPLE], 2, /--nope/],
@@ -90,19 +90,27 @@ test.each(["text", "json", "markdown"])("a name cannot steer the terminal in %s"
   expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
 });
 
-test.each(readdirSync("examples"))("%s gives the same verdicts with other line ends and white space", (name) => {
-  const text = readFileSync(`examples/${name}`, "utf8");
-  const verdicts = (saved) =>
-    explainJson(saved).joins.map(({ strategy, left, right, assumptions }) => ({ strategy, left, right, assumptions }));
-  const variants = [
-    "\uFEFF" + text.replaceAll("\n", "\r\n"),
-    text.replaceAll("\n", " \t\n"),
-    text.replaceAll("\n", "\n\n"),
-    text.replace(/^/gm, "    "),
-    text.replaceAll(" ", "\u00A0").trimEnd(),
-  ];
-  for (const variant of variants) expect(verdicts(variant)).toEqual(verdicts(text));
-});
+test.each(readdirSync("examples").filter((name) => name.endsWith(".plan")))(
+  "%s gives the same verdicts with other line ends and white space",
+  (name) => {
+    const text = readFileSync(`examples/${name}`, "utf8");
+    const verdicts = (saved) =>
+      explainJson(saved).joins.map(({ strategy, left, right, assumptions }) => ({
+        strategy,
+        left,
+        right,
+        assumptions,
+      }));
+    const variants = [
+      "\uFEFF" + text.replaceAll("\n", "\r\n"),
+      text.replaceAll("\n", " \t\n"),
+      text.replaceAll("\n", "\n\n"),
+      text.replace(/^/gm, "    "),
+      text.replaceAll(" ", "\u00A0").trimEnd(),
+    ];
+    for (const variant of variants) expect(verdicts(variant)).toEqual(verdicts(text));
+  },
+);
 
 test("Markdown lists every join, the worst first, and explains those that need a look", () => {
   const { stdout } = cli(["explain", "--format", "markdown", "examples/four-tables.plan"]);

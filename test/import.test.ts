@@ -11,7 +11,7 @@ import { importLog } from "../server/src/shells/io/import-log";
 import { SETTINGS } from "../shared/src/settings";
 import { codesIn, joinsIn } from "./support/analysis";
 import { cli, scratchFolder } from "./support/cli";
-import { EVENT_LOG, TASK_EVENT, toLines } from "./support/event-log";
+import { EVENT_LOG, queryEvents, TASK_EVENT, toLines } from "./support/event-log";
 import { startServer } from "./support/lsp";
 
 const blocks = (text) => text.match(/[^]{1,4000}/g).map((part) => Buffer.from(part));
@@ -122,14 +122,30 @@ test("rolling folders, Databricks folders and zips are read in order", async () 
     { eventlog: SECOND_HALF, "eventlog-2025-01-01--10-00.gz": gzipSync(FIRST_HALF) },
     { "download.zip": await buffer(zip.outputStream) },
   ];
-  for (const files of forms) expect(await importLog(saved(files))).toEqual(await imported(EVENT_LOG));
+  const { queries } = await imported(EVENT_LOG);
+  for (const files of forms) expect(await importLog(saved(files))).toMatchObject({ queries, notices: [] });
+});
+
+test("repeats of a query are grouped, the slowest first, and a query on another line of the code is none", async () => {
+  const runs = [
+    ["batch = 7", 1000],
+    ["save at job.py:10", 2000],
+    ["batch = 8", 3000],
+    ["save at job.py:20", 4000],
+  ];
+  const start = { Event: "SparkListenerApplicationStart", "App Name": "nightly", "App ID": "app-1" };
+  const { applications, queries } = await imported(
+    toLines([start, ...runs.flatMap((run, at) => queryEvents(at + 1, ...run))]),
+  );
+  expect(applications.map(({ title }) => title)).toEqual(["nightly"]);
+  expect(applications[0].repeats.map((same) => same.map((index) => queries[index].id))).toEqual([[4], [3, 1], [2]]);
 });
 
 test("one part stands for its whole log, and for no other in the folder", async () => {
   const folder = saved({ "events_1_app-1": FIRST_HALF, "events_2_app-1": SECOND_HALF, "events_1_app-2": EVENT_LOG });
   symlinkSync(join(folder, "gone"), join(folder, "link"));
   const whole = await imported(EVENT_LOG);
-  expect(await importLog(join(folder, "events_2_app-1"))).toEqual(whole);
+  expect(await importLog(join(folder, "events_2_app-1"))).toMatchObject({ queries: whole.queries, notices: [] });
   expect((await importLog(folder)).queries).toHaveLength(2 * whole.queries.length);
 });
 

@@ -87,7 +87,7 @@ describe("the code of an open plan", () => {
     await linked({ "job.py": JOB });
     await expectWarnedLines("job.py", [HOT_LINE]);
     const [{ code, message }] = warningsIn("job.py");
-    expect([code, message]).toEqual(["hot-key", expect.stringMatching(/^One task read .*: a hot seller_id\.$/)]);
+    expect([code, message]).toEqual(["hot-key", "sales + 4 more ⋈ sellers: hot key (seller_id)."]);
     expect(message).not.toMatch(/`|\*\*|\. /);
     expect(await server.hover(uri("job.py"), HOT_IN_CODE)).toContain("**Broadcast** `sellers`");
     expect(await server.hover(uri("job.py"), positionOf(JOB, "df6.with"))).toBeUndefined();
@@ -120,7 +120,7 @@ describe("the code of an open plan", () => {
     const names = (await lensesIn("job.py")).map(({ command }) => command.title.split(":")[0]);
     expect(names[0]).toBe("sellers");
     expect(names.toSorted()).toEqual(["calendar", "campaigns", "devices", "products", "sellers"]);
-    expect(warningsIn("job.py")[0].message).toMatch(/⋈ sellers: One task/);
+    expect(warningsIn("job.py")[0].message).toMatch(/⋈ sellers: hot key/);
     const actions = await server.actions(uri("job.py"), positionOf(LOOP, "join("));
     expect(actions.filter(({ edit }) => edit)).toEqual([]);
     expect(actions[0].disabled.reason).toContain("makes other joins too");

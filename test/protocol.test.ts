@@ -17,14 +17,14 @@ let server;
 beforeEach(async () => (server = await startServer()));
 afterEach(() => server.stop());
 
-test("a join that ran has one diagnostic, on its name, with its stages and a link to its entry", async () => {
+test("a join that ran has one diagnostic, on its name, with one plain sentence and a link to its entry", async () => {
   const [diagnostic, ...rest] = await server.open(URI, PLAN);
   expect(rest).toEqual([]);
   expect(diagnostic).toMatchObject({ code: "demoted-broadcast", severity: INFORMATION, range: { start: JOIN } });
   expect(textIn(PLAN, diagnostic.range)).toBe("SortMergeJoin");
-  expect(diagnostic.relatedInformation.map(({ location }) => textIn(PLAN, location.range))).toEqual([
-    "ShuffleQueryStage",
-    "ShuffleQueryStage",
+  expect([diagnostic.message, diagnostic.relatedInformation]).toEqual([
+    "orders ⋈ customers: small side demoted; customers gets NO_BROADCAST_HASH (certain with default settings).",
+    undefined,
   ]);
   const link = new URL(diagnostic.codeDescription.href);
   expect(readFileSync(link, "utf8").split("\n")[Number(link.hash.slice(2)) - 1]).toBe("### demoted-broadcast");
@@ -171,12 +171,26 @@ test("the old side of a diff is not a plan", async () => {
   expect(server.received("textDocument/publishDiagnostics").map(({ uri }) => uri)).toEqual([URI]);
 });
 
-test("the DataFrame form and the SET line are offered to copy", async () => {
-  await server.open(URI, PLAN);
-  const copied = (await server.actions(URI, JOIN)).flatMap(({ command }) => command?.arguments?.[0] ?? []);
-  expect(copied).toEqual(
-    expect.arrayContaining(['.hint("merge")', "SET spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin=0;"]),
-  );
+test("the menu starts with the advice, and has one way to copy a hint and one setting", async () => {
+  const text = PLAN.slice(PLAN.indexOf("== Physical"));
+  await server.open(URI, text);
+  const actions = await server.actions(URI, positionOf(text, "SortMergeJoin"));
+  expect(actions.map(({ title }) => title)).toEqual([
+    expect.stringMatching(/^Broadcast customers/),
+    expect.stringMatching(/^Keep the sort-merge/),
+    expect.stringMatching(/^Use a shuffled hash join that builds customers/),
+    'Copy .hint("broadcast") for customers',
+    "What if spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin=0",
+    expect.stringMatching(/^Copy the capture snippet/),
+  ]);
+  expect(actions[3].command.arguments[0]).toBe('.hint("broadcast")');
+});
+
+test("an advised setting heads the menu", async () => {
+  const text = fixture("causes/too-few-partitions.plan");
+  await server.open(URI, text);
+  const [first] = await server.actions(URI, positionOf(text, "SortMergeJoin", text.indexOf("== Physical")));
+  expect(first.command.arguments[0]).toMatch(/^SET spark.sql.shuffle.partitions=\d+;$/);
 });
 
 test("a burst of edits is analysed once, and only its last state is published", async () => {

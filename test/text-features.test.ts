@@ -1,6 +1,7 @@
 // What the server shows in the text, over real LSP.
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { twoTablePlan } from "./support/analysis";
+import { loggedPlan } from "./support/hot-key-job";
 import { edited, positionOf, startServer, textIn } from "./support/lsp";
 import { example, fixture } from "./support/recorded";
 
@@ -20,14 +21,27 @@ async function ask(text, method, params) {
 const lineOf = (text, line) => text.split("\n")[line];
 
 describe("inlay hints", () => {
-  test("stand after the name of the join that ran, with their assumptions", async () => {
+  test("stand at the end of the line of the join that ran, with their assumptions", async () => {
     const [hint, ...rest] = await ask(PLAN, "inlayHint", EVERYWHERE);
     expect(rest).toEqual([]);
     expect(hint).toMatchObject({
-      position: positionOf(PLAN, " Inner ("),
+      position: positionOf(PLAN, "\n", PLAN.indexOf("SortMergeJoin")),
       label: "Small side demoted · right: NO_BROADCAST_HASH",
     });
     expect(hint.tooltip.value).toContain("Assumes default settings");
+  });
+
+  test("mark only what deserves a look, and no finding that is switched off", async () => {
+    const labels = async (text) => (await ask(text, "inlayHint", EVERYWHERE)).map(({ label }) => label);
+    // Of its five joins, two more have advice, and the two broadcasts are healthy.
+    const advised = expect.stringMatching(/^Over the broadcast threshold/);
+    expect(await labels(await loggedPlan())).toEqual([
+      expect.stringMatching(/^⚠ Hot key · \d+% of task time$/),
+      advised,
+      advised,
+    ]);
+    await server.configure({ disabledFindings: ["demoted-broadcast"] });
+    expect(await labels(PLAN)).toEqual([]);
   });
 
   test("say what is only likely, and what a what-if line gives", async () => {
@@ -164,19 +178,23 @@ test.each([
   expect(await server.hover(URI, { line: 0, character: line.length - 8 })).toContain(says);
 });
 
-test("a lens above each plan sums it up and opens its picture", async () => {
-  const text = example("shuffle-hash") + fixture("findings/skew-not-split.plan");
+test("lenses above each plan lead to its worst join and to its picture, and so does its entry in the outline", async () => {
+  const text = example("before-the-run") + fixture("findings/skew-not-split.plan");
   const lenses = await ask(text, "codeLens");
-  expect(lenses.map(({ range }) => lineOf(text, range.start.line))).toEqual([
-    "== Physical Plan ==",
-    "== Physical Plan ==",
+  expect(lenses.map(({ range }) => lineOf(text, range.start.line))).toEqual(Array(3).fill("== Physical Plan =="));
+  expect(lenses.map(({ command }) => command)).toMatchObject([
+    { title: "$(type-hierarchy-sub)\u00A01 join", command: "joinsight.showPlan", arguments: [URI, 0] },
+    { title: "⚠ Skew not split: customers ⋈ orders" },
+    { title: "$(type-hierarchy-sub)\u00A01 join, 1 warning", command: "joinsight.showPlan", arguments: [URI, 1] },
   ]);
-  expect(lenses.map(({ command }) => command)).toEqual([
-    { title: "1 join, 1 changed by AQE", command: "joinsight.showPlan", arguments: [URI, 0] },
-    {
-      title: "customers ⋈ orders: Skew not split · 1 join, 1 warning",
-      command: "joinsight.showPlan",
-      arguments: [URI, 1],
-    },
-  ]);
+  const [, { selectionRange }] = await server.request("documentSymbol", URI);
+  expect(textIn(text, selectionRange)).toBe("SortMergeJoin");
+});
+
+test("a block of recorded settings folds as imports do, and a few typed ones do not", async () => {
+  const importsIn = async (text) => (await ask(text, "foldingRange")).filter(({ kind }) => kind === "imports");
+  const text = await loggedPlan();
+  const settings = text.split("\n").flatMap((line, at) => (line.startsWith("SET ") ? at : []));
+  expect((await importsIn(text))[0]).toMatchObject({ startLine: settings[0], endLine: settings.at(-1) });
+  expect(await importsIn(`SET a=1;\nSET b=2;\n${PLAN}`)).toEqual([]);
 });

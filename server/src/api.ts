@@ -29,7 +29,8 @@ export type { ExplainedFile, UnreadFile } from "./present/formats/model";
 export { hoverAt } from "./present/hover";
 export { inlaysIn } from "./present/inlays";
 export { detailsOf, pictureOf } from "./present/picture/picture";
-export { planSummary, worstJoinSummary } from "./present/words/summary";
+export { rankedJoins } from "./present/ranked-joins";
+export { firstLookAt, planSummary } from "./present/words/summary";
 export { printable } from "./text/quote";
 export const FORMATS = { text: textFormat, json: jsonFormat, markdown: markdownFormat, github: githubFormat };
 

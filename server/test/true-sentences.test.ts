@@ -2,14 +2,15 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { codesIn, diagnosticsIn, findingsIn, reportedIn, twoTablePlan } from "../../test/support/analysis";
 import { captured, fixture, RECORDED } from "../../test/support/recorded";
-import { analyze, FORMATS, hoverAt, inlaysIn } from "../src/api";
+import { analyze, FORMATS, hoverAt } from "../src/api";
+import { briefVerdict } from "../src/present/words/brief";
 
 const said = (text) =>
   findingsIn(text)
     .map((finding) => finding.text)
     .join("\n");
 const hoverOn = (text) => hoverAt(analyze(text), reportedIn(text)[0].at.start).markdown;
-const inlayOn = (text) => inlaysIn(analyze(text).report, { start: 0, end: text.length })[0].label;
+const briefOn = (text) => briefVerdict(reportedIn(text)[0]);
 
 const SIZE = String.raw`([\d.,]+ \w*B)`;
 const bytesIn = (size) => parseFloat(size.replace(",", "")) * 1024 ** "BKMGT".indexOf(size.split(" ")[1][0]);
@@ -95,7 +96,7 @@ AdaptiveSparkPlan isFinalPlan=true
 `;
 
 test("a broadcast that a hint may have forced is not said to be within the threshold", () => {
-  expect(inlayOn(broadcastOf("32.0 MiB"))).toBe("Broadcast by size or by a hint");
+  expect(briefOn(broadcastOf("32.0 MiB"))).toBe("Broadcast by size or by a hint");
   expect(said(broadcastOf("32.0 MiB"))).toMatch(/or a hint asked.*the 32 MiB is the hash table/);
 });
 

@@ -19,7 +19,7 @@ export interface Place {
 
 export interface CardLine {
   readonly text: string;
-  readonly tone: "title" | "plain" | "quiet" | "hint" | "warning";
+  readonly tone: "title" | "plain" | "quiet" | "cost" | "hint" | "warning" | "proposal";
 }
 
 export interface Card {
@@ -28,8 +28,12 @@ export interface Card {
   readonly parent: number | null;
   readonly kind: "join" | "stage" | "scan" | "other";
   readonly lines: readonly CardLine[];
-  /** The width of the edge to its parent. Null where the bytes are unknown. */
-  readonly flow: number | null;
+  /** For a join: from 1, the worst. */
+  readonly rank: number | null;
+  /** For a join: its stage's part of the query's task time. */
+  readonly share: number | null;
+  /** Those on the edge to its parent, where they are known. */
+  readonly rows: { readonly label: string; readonly width: number } | null;
   /** It is a subquery or a cached plan of its parent, or the lines between them are cut. */
   readonly isAside: boolean;
 }
@@ -62,12 +66,12 @@ export interface TextRun {
 
 export interface Threshold {
   readonly label: string;
-  /** Null where it lies far above the data. */
-  readonly at: number | null;
+  readonly at: number;
 }
 
 export interface BarChart {
   readonly caption: string;
+  /** The label at the top of the axis. */
   readonly top: string;
   readonly bars: readonly { readonly height: number; readonly label: string }[];
   readonly thresholds: readonly Threshold[];
@@ -88,7 +92,8 @@ export interface SideCharts {
 }
 
 export interface OperatorDetails<Fix> {
-  readonly place: Place;
+  /** Where its name stands in the text. */
+  readonly name: { readonly start: Place; readonly end: Place };
   readonly heading: readonly TextRun[];
   readonly paragraphs: readonly (readonly TextRun[])[];
   readonly table: readonly (readonly (readonly TextRun[])[])[];

@@ -28,9 +28,12 @@ export interface ReadLogParams {
 export interface LoggedQuery {
   readonly id: number;
   readonly description: string;
+  /** In milliseconds since 1970. */
+  readonly startTime: number;
   /** Null for a query that had not finished. */
   readonly durationMs: number | null;
   readonly findings: string;
+  readonly hasWarning: boolean;
   /** Its name and id, where the listing has several. */
   readonly application?: string;
   /** Spark's message, for a query that failed. */
@@ -62,7 +65,15 @@ export interface SourceSearch {
   readonly limit?: { readonly kind: "files" | "text"; readonly most: number };
 }
 
+export interface LoggedApplication {
+  readonly title: string;
+  /** Its queries, as places in the listing, with the repeats of each together. Both levels have the slowest first. */
+  readonly repeats: readonly (readonly number[])[];
+}
+
 export interface LogListing {
+  /** The worst first. */
   readonly queries: readonly LoggedQuery[];
+  readonly applications: readonly LoggedApplication[];
   readonly notices: readonly string[];
 }

@@ -4,6 +4,7 @@ import {
   RequestType,
   type CodeAction,
   type Location,
+  type Range,
   type TextEdit,
 } from "vscode-languageserver-protocol";
 import type { OperatorDetails, OperatorRef, Picture, PictureParams, Place } from "./picture";
@@ -14,12 +15,15 @@ export const CAPTURE_SNIPPET = new RequestType<{ readonly language: CaptureLangu
   "joinsight/captureSnippet",
 );
 
+/** A short word that changes when the log's files do. */
+export const LOG_STAMP = new RequestType<ReadLogParams, string, void>("joinsight/logStamp");
+
 export const READ_LOG = new RequestType<ReadLogParams, LogListing & { readonly id: number }, void>("joinsight/readLog");
 
 /** Sent while `READ_LOG` runs. */
 export const LOG_PROGRESS = new NotificationType<ReadLogParams & { readonly percent: number }>("joinsight/logProgress");
 
-/** The `.plan` text of a query in a listing. The server then forgets that listing. */
+/** The `.plan` text of a query in a listing. Each is given once, and asking for one that is not there drops the rest. */
 export const LOGGED_PLAN = new RequestType<LoggedPlanParams, string | null, void>("joinsight/loggedPlan");
 
 type OfPlan = Pick<PictureParams, "textDocument">;
@@ -36,6 +40,20 @@ export const LINK_EDITS = new RequestType<OfPlan & { readonly paths: readonly st
 
 /** The code of a plan's worst join, or null where none was found. */
 export const FIRST_CODE = new RequestType<OfPlan, Location | null, void>("joinsight/firstCode");
+
+export interface RankedJoin {
+  readonly title: string;
+  /** What is to be said of it, in a line. */
+  readonly gist: string;
+  readonly markdown: string;
+  readonly hasWarning: boolean;
+  /** Of its name in the plan. */
+  readonly range: Range;
+  readonly code: Location | null;
+}
+
+/** The joins of a file's last plan, the worst first. Null for a document that is not open. */
+export const RANKED_JOINS = new RequestType<OfPlan, RankedJoin[] | null, void>("joinsight/rankedJoins");
 
 /** Null for a document that is not open. */
 export const PICTURE = new RequestType<PictureParams, Picture | null, void>("joinsight/picture");

@@ -1,4 +1,4 @@
-// Everything that we offer to do about one join.
+// The menu of what to do about one join.
 import { SIDES } from "../../../shared/src/joins";
 import { isSetting, isStuckInSql, type SettingRemedy } from "../advise/remedy";
 import type { FileEdit } from "../edit/model";
@@ -42,18 +42,19 @@ function dataFrameAction(join: JoinReport, { hint, side }: HintFix): Action {
   };
 }
 
-function settingActions(analysis: Analysis, join: JoinReport, setting: SettingRemedy): Action[] {
-  const assignment = assignmentText(setting);
+const copyAction = (setting: SettingRemedy): Action => ({
+  kind: "copy",
+  title: `Copy SET ${assignmentText(setting)}`,
+  text: setStatement(setting),
+  notice: "Copied. Run it before the query.",
+});
+
+/** A setting that changes the strategy can be tried here first. */
+function settingAction(analysis: Analysis, join: JoinReport, setting: SettingRemedy): Action {
   const edit = setting.changesStrategy && whatIfEdit(analysis, join, setting);
-  return given<(Action | false | undefined)[]>(
-    edit && { kind: "edit", title: `What if ${assignment}`, files: [edit], isPreferred: false },
-    {
-      kind: "copy",
-      title: `Copy SET ${assignment}`,
-      text: setStatement(setting),
-      notice: "Copied. Run it before the query.",
-    },
-  );
+  return edit
+    ? { kind: "edit", title: `What if ${assignmentText(setting)}`, files: [edit], isPreferred: false }
+    : copyAction(setting);
 }
 
 /** The join's own, and those that would bear on any shuffle of its plan. */
@@ -62,17 +63,24 @@ function settingsFor({ report }: Analysis, join: JoinReport): SettingRemedy[] {
   return [...join.remedies, ...planWide.flatMap(({ remedies }) => remedies ?? [])].filter(isSetting);
 }
 
-/** The advised fix comes first. */
+/** Two sides of unknown size could take five. The fifth hashes the left one, and is the least likely to be wanted. */
+const MOST_HINTS = 4;
+
+/** The advice comes first. Besides the hints there is at most one of each other kind, so that the menu stays short. */
 export function actionsFor(analysis: Analysis, join: JoinReport): Action[] {
+  const advised = join.advice?.remedy;
+  const fixes = hintFixes(analysis, join)
+    .sort((a, b) => Number(isAdvised(join, b)) - Number(isAdvised(join, a)))
+    .slice(0, MOST_HINTS);
+  const [first] = fixes;
+  const isForCopying = first?.files.length === 1 && !isStuckInSql(first.target) && first.target.kind !== "query";
+  const [setting] = advised?.kind === "setting" ? [] : settingsFor(analysis, join);
   const isUndecided = SIDES.some((side) => join.verdict[side].confidence !== "certain");
-  const isRemedy = (fix: HintFix): boolean => isAdvised(join, fix);
-  const fixes = hintFixes(analysis, join).sort((a, b) => Number(isRemedy(b)) - Number(isRemedy(a)));
   return given<(Action | false | undefined)[]>(
-    ...fixes.map((fix) => hintAction(join, fix, isRemedy(fix))),
-    ...settingsFor(analysis, join).flatMap((setting) => settingActions(analysis, join, setting)),
+    advised?.kind === "setting" && copyAction(advised),
+    ...fixes.map((fix) => hintAction(join, fix, isAdvised(join, fix))),
+    isForCopying && dataFrameAction(join, first),
+    setting && settingAction(analysis, join, setting),
     isUndecided && { kind: "capture", title: "Copy the capture snippet, to make this verdict certain" },
-    ...fixes
-      .filter(({ files, target }) => files.length === 1 && !isStuckInSql(target))
-      .map((fix) => dataFrameAction(join, fix)),
   );
 }

@@ -6,12 +6,13 @@ import type { JoinReport, Report, Reported } from "../report/model";
 import type { Place } from "../text/line-index";
 import { given } from "../text/lists";
 import { sentences } from "../text/quote";
-import { withoutStrong } from "./explain/render";
-import { headlineOf, HEADLINES } from "./findings/headlines";
+import { withoutMarkup, withoutStrong } from "./explain/render";
+import { HEADLINES } from "./findings/headlines";
 import { messageOf, messageOn } from "./findings/messages";
 import { adviceText } from "./words/advice";
 import { assumptionsSentence, confidenceText } from "./words/assumptions";
 import { hintName } from "./words/hints";
+import { oneSentence } from "./words/one-sentence";
 
 export interface Diagnostic {
   readonly code: Code;
@@ -21,7 +22,7 @@ export interface Diagnostic {
   readonly related: readonly { readonly at: Place; readonly message: string }[];
 }
 
-/** `brief` is for an editor, which shows a join's diagnostic on top of a hover that says the rest. */
+/** `brief` is for an editor, and is plain text. */
 export type Length = "brief" | "full";
 
 function hintsSentence(join: JoinReport): string {
@@ -41,29 +42,30 @@ function hintsSentence(join: JoinReport): string {
 const withAdvice = (join: JoinReport, finding: JoinFinding): string =>
   sentences(messageOn(join, finding), join.advice?.code === finding.code && withoutStrong(adviceText(join) ?? ""));
 
-function verdictOn(join: JoinReport, length: Length): Diagnostic {
-  const [main] = join.findings;
+/** The main reason's message also tells the verdict. */
+function inFull(join: JoinReport, finding: Reported<JoinFinding>): Pick<Diagnostic, "message" | "related"> {
+  const message = withAdvice(join, finding);
+  if (finding !== join.findings[0])
+    return {
+      message,
+      related: given(finding.related && { at: finding.related, message: "This join discards most of them." }),
+    };
   const related = SIDES.map((side) => {
     const { stage, input } = join[side];
     const name = input === "stage" ? `stage ${stage?.id ?? "of unknown number"}` : "this shuffle";
     return stage && { at: stage.at, message: `The ${side} side reads ${name}.` };
   });
-  const reason = length === "brief" ? `${headlineOf(join, main)}.` : withAdvice(join, main);
-  const message = sentences(reason, hintsSentence(join), assumptionsSentence(join));
-  return { code: main.code, severity: join.severity, at: join.at, message, related: given(...related) };
+  return { message: sentences(message, hintsSentence(join), assumptionsSentence(join)), related: given(...related) };
 }
 
 /** One for the verdict, and one for each trouble beside it. */
 function onJoin(join: JoinReport, length: Length): Diagnostic[] {
-  const diagnostics = join.findings.map((finding, index) => {
-    const { code, severity, at, isMuted } = finding;
-    if (isMuted) return undefined;
-    if (index === 0) return verdictOn(join, length);
-    const related = given(finding.related && { at: finding.related, message: "This join discards most of them." });
-    const message = length === "brief" ? messageOn(join, finding) : withAdvice(join, finding);
-    return severity && { code, severity, at, message, related };
+  return join.findings.flatMap((finding, index) => {
+    const { severity, at } = index === 0 ? join : finding;
+    if (finding.isMuted || !severity) return [];
+    const text = length === "brief" ? { message: oneSentence(join, finding), related: [] } : inFull(join, finding);
+    return { code: finding.code, severity, at, ...text };
   });
-  return given(...diagnostics);
 }
 
 function general(finding: Reported<GeneralFinding>): Diagnostic {
@@ -94,5 +96,8 @@ export function codesIn(report: Report): Code[] {
 
 export function diagnosticsOf(report: Report, length: Length = "full"): Diagnostic[] {
   const onJoins = report.plans.flatMap(({ joins }) => joins.flatMap((join) => onJoin(join, length)));
-  return inFileOrder([...onJoins, ...generalDiagnostics(report)]);
+  const others = generalDiagnostics(report).map((each) =>
+    length === "brief" ? { ...each, message: withoutMarkup(each.message) } : each,
+  );
+  return inFileOrder([...onJoins, ...others]);
 }

@@ -73,10 +73,12 @@ export function failureText({ message, rootCause }: Failure): string {
 const LONGEST_APPLICATION_NAME = 60;
 
 /** `path` is that of its log. */
-export function applicationTitle({ name, id }: Application, path: string): string {
-  const identity = shortened(id ?? path);
-  return name ? `${shortened(name, LONGEST_APPLICATION_NAME)} (${identity})` : identity;
-}
+export const applicationName = ({ name, id }: Application, path: string): string =>
+  name ? shortened(name, LONGEST_APPLICATION_NAME) : shortened(id ?? path);
+
+/** With its id, to tell it from others. */
+export const applicationTitle = (application: Application, path: string): string =>
+  applicationName(application, path) + (application.name ? ` (${shortened(application.id ?? path)})` : "");
 
 /** Enough to tell queries apart; Spark may log a whole statement here. */
 const LONGEST_DESCRIPTION = 200;

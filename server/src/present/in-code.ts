@@ -1,22 +1,21 @@
 // A plan's joins as their code shows them. Only a join with one sure place is shown there.
 import { SIDES } from "../../../shared/src/joins";
-import { gravestFirst, type Code } from "../advise/collect";
+import type { Code } from "../advise/collect";
 import { matchCode, soleCallOf } from "../infer/evidence/code-match";
 import type { Program } from "../read/python/model";
 import { evidenceFor, type Analysis } from "../report/analysis";
-import { joinAt, worstFirst, type JoinReport, type Report, type SourcePlace } from "../report/model";
+import { isWarning, joinAt, worstFirst, type JoinReport, type Report, type SourcePlace } from "../report/model";
 import { groupBy } from "../text/group-by";
 import { given } from "../text/lists";
 import { contains } from "../text/span";
 import { actionsFor, type Action } from "./actions";
 import { explainJoin, headingOf } from "./explain/join";
-import { runsOf, toMarkdown } from "./explain/render";
+import { toMarkdown } from "./explain/render";
 import { headlineOf } from "./findings/headlines";
-import { messageOn } from "./findings/messages";
 import { locate, nameInDetail } from "./navigate/locate";
 import { flowText, shareText } from "./words/costs";
-import { joinName, SHORT_STRATEGY_NAMES, sideLabel } from "./words/names";
-import { setStatement } from "./words/remedies";
+import { SHORT_STRATEGY_NAMES, sideLabel } from "./words/names";
+import { oneSentence } from "./words/one-sentence";
 
 export type PlacedJoin = JoinReport & { readonly source: SourcePlace };
 
@@ -84,40 +83,18 @@ export function lensText(join: JoinReport, isAlone: boolean): string {
 export const hoverInCode = (join: JoinReport): string =>
   toMarkdown({ ...explainJoin(join), heading: headingOf(join, false) });
 
-/** Without markup. A full stop inside a quoted name ends nothing. */
-function firstSentence(message: string): string {
-  let sentence = "";
-  for (const { style, text } of runsOf(message)) {
-    const end = style === "code" ? -1 : text.indexOf(". ");
-    if (end >= 0) return sentence + text.slice(0, end + 1);
-    sentence += text;
-  }
-  return sentence;
-}
-
-export function warningsInCode(join: JoinReport, isAlone: boolean): { code: Code; message: string }[] {
-  return gravestFirst(join.findings.filter(({ severity, isMuted }) => severity === "warning" && !isMuted)).map(
-    (finding) => {
-      // In the plan the sentence follows the join's name. Here nothing comes before it.
-      const message = messageOn(join, finding).replace(/^It /, "This join ").replace(/^Its /, "This join's ");
-      return { code: finding.code, message: (isAlone ? "" : `${joinName(join)}: `) + firstSentence(message) };
-    },
-  );
-}
+export const warningsInCode = (join: JoinReport): { code: Code; message: string }[] =>
+  join.findings.filter(isWarning).map((finding) => ({ code: finding.code, message: oneSentence(join, finding) }));
 
 /** The advised one first. What would change the plan file alone is offered there. */
 export function actionsInCode(analysis: Analysis, join: JoinReport): Action[] {
   // A hint in SQL needs its `-- proposed:` line to keep the verdicts. One in a call does not, and is then a single undo.
   const needsProposal = !soleCallOf(evidenceFor(analysis, join).join.inProgram);
-  const actions = actionsFor(analysis, join).flatMap((action): Action[] => {
+  return actionsFor(analysis, join).flatMap((action): Action[] => {
     if (action.kind !== "edit") return action.kind === "capture" ? [] : [action];
     const inCode = action.files.filter(({ path }) => path !== null);
     const isHere = inCode.every(({ path }) => path === join.source?.path);
     const title = isHere ? action.title.replace(/ \(edits .*\)$/, "") : action.title;
     return inCode.length === 0 ? [] : [{ ...action, title, files: needsProposal ? action.files : inCode }];
   });
-  const remedy = join.advice?.remedy;
-  const isAdvisedSetting = (action: Action): boolean =>
-    action.kind === "copy" && remedy?.kind === "setting" && action.text === setStatement(remedy);
-  return actions.sort((a, b) => Number(isAdvisedSetting(b)) - Number(isAdvisedSetting(a)));
 }

@@ -3,13 +3,23 @@ import type { LoggedQuery, LogListing } from "../../../shared/src/protocol";
 import type { Query, Reading, Run } from "../read/eventlog/model";
 import { analyze } from "../report/analysis";
 import type { JoinReport } from "../report/model";
-import { applicationTitle, failureText, noticeText, planTextNotice, queryTitle, REFUSALS } from "./event-log";
+import {
+  applicationName,
+  applicationTitle,
+  failureText,
+  noticeText,
+  planTextNotice,
+  queryTitle,
+  REFUSALS,
+} from "./event-log";
 import { messageOf } from "./findings/messages";
+import { applicationsOf, identityOf, slowestFirst } from "./log-grouping";
 import { savedQuery } from "./log-saving";
 import { findingsSummary, planSummary, warningCount, worstJoinSummary } from "./words/summary";
 
 export interface ImportedQuery extends LoggedQuery {
-  readonly hasWarning: boolean;
+  /** Its repeats have the same. */
+  readonly identity: string;
   /** That of a `.plan` file. It is made each time, so that a large log's texts are not all held. */
   readonly text: string;
 }
@@ -26,28 +36,32 @@ const isOnDeltasLog = ({ findings }: JoinReport): boolean =>
  * Made from the saved text, so that it agrees with the file once that is opened. Undefined where there is no join, or
  * none but Delta Lake's on its own log.
  */
-function summaryOf(text: string, query: Query): Pick<ImportedQuery, "findings" | "hasWarning"> | undefined {
-  const { planText } = query;
+function summaryOf(
+  text: string,
+  query: Query,
+): Pick<ImportedQuery, "findings" | "hasWarning" | "identity"> | undefined {
   const { plans, failure } = analyze(text).report;
-  if (failure?.code === "limit-exceeded") return { findings: messageOf(failure), hasWarning: false };
-  const hasJoins = plans.some(({ operators }) => operators.some(({ kind }) => kind === "join"));
   const [plan] = plans;
+  const bare = { hasWarning: false, identity: identityOf(queryTitle(query), plan) };
+  if (failure?.code === "limit-exceeded") return { ...bare, findings: messageOf(failure) };
+  const hasJoins = plans.some(({ operators }) => operators.some(({ kind }) => kind === "join"));
   if (!plan || !hasJoins)
-    return planText?.isRebuilt === false ? { findings: "No join is readable", hasWarning: false } : undefined;
+    return query.planText?.isRebuilt === false ? { ...bare, findings: "No join is readable" } : undefined;
   if (!query.failure && plan.joins.length > 0 && plan.joins.every(isOnDeltasLog)) return undefined;
   const findings = [planSummary(plan), worstJoinSummary(plan) ?? findingsSummary(plan)].filter(Boolean).join(": ");
-  return { findings, hasWarning: warningCount(plan) > 0 };
+  return { ...bare, findings, hasWarning: warningCount(plan) > 0 };
 }
 
 function queriesWithJoins({ queries, notices }: Run, application: string | undefined): ImportedQuery[] {
   return queries.flatMap((query) => {
-    const { id, durationMs, failure, planText } = query;
+    const { id, startTime, durationMs, failure, planText } = query;
     const save = (): string => savedQuery(query, notices, application);
     const summary = summaryOf(save(), query);
     if (!summary) return [];
     return {
       id,
       description: queryTitle(query),
+      startTime,
       durationMs,
       ...summary,
       ...(application && { application }),
@@ -60,11 +74,11 @@ function queriesWithJoins({ queries, notices }: Run, application: string | undef
   });
 }
 
-/** Failed, then with a warning, then slow. One that never finished may be the slowest of all. */
+/** Failed, then with a warning, then slow. */
 const worstFirst = (a: ImportedQuery, b: ImportedQuery): number =>
   Number(b.failure !== undefined) - Number(a.failure !== undefined) ||
   Number(b.hasWarning) - Number(a.hasWarning) ||
-  (b.durationMs ?? Number.MAX_VALUE) - (a.durationMs ?? Number.MAX_VALUE);
+  slowestFirst(a, b);
 
 /** Where there are several logs, each notice names its own. */
 export function listingOf(readings: readonly Reading[]): ImportedLog {
@@ -72,13 +86,13 @@ export function listingOf(readings: readonly Reading[]): ImportedLog {
   const read = readings.filter((reading) => "run" in reading);
   const refused = readings.filter((reading) => "refusal" in reading);
   // A stray file that is damaged reads as a run of which nothing is known.
-  const areSeveral = read.filter(({ run }) => run.application.version ?? run.queries.length > 0).length > 1;
+  const [first, second] = read.filter(({ run }) => run.application.version ?? run.queries.length > 0);
+  const queries = read
+    .flatMap(({ path, run }) => queriesWithJoins(run, second && applicationTitle(run.application, path)))
+    .sort(worstFirst);
   return {
-    queries: read
-      .flatMap(({ path, run }) =>
-        queriesWithJoins(run, areSeveral ? applicationTitle(run.application, path) : undefined),
-      )
-      .sort(worstFirst),
+    queries,
+    applications: applicationsOf(queries, first ? applicationName(first.run.application, first.path) : ""),
     notices: [
       ...read.flatMap(({ path, run }) => run.notices.map((notice) => about(path, noticeText(notice)))),
       ...refused.map(({ path, refusal }) => about(path, REFUSALS[refusal])),

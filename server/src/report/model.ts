@@ -174,4 +174,7 @@ export interface Report {
 export const joinAt = ({ joins }: PlanReport, { join }: OperatorReport): JoinReport | undefined =>
   join?.index === undefined ? undefined : joins[join.index];
 
+export const isWarning = ({ severity, isMuted }: Reported<{ readonly severity?: Severity }>): boolean =>
+  severity === "warning" && !isMuted;
+
 export const worstFirst = ({ joins }: PlanReport): JoinReport[] => joins.toSorted((a, b) => a.rank - b.rank);

@@ -8,7 +8,7 @@ import { COST, costClassOf } from "../../report/compare/strategy";
 import type { JoinReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted, formatBytes, formatFactor } from "../../text/quantities";
-import { code, listed } from "../../text/quote";
+import { code, listed, uncapitalised } from "../../text/quote";
 import { HEADLINES } from "../findings/headlines";
 import { messageOn } from "../findings/messages";
 import { adviceText } from "../words/advice";
@@ -100,7 +100,7 @@ export function regressionText(pair: JoinPair, difference: Difference): string {
 
 export function improvementText(pair: JoinPair, difference: Difference): string {
   if (difference.code === "slower-strategy") return strategyChangeText(pair) ?? "";
-  if (difference.code === "finding") return `This is gone: ${HEADLINES[difference.finding.code]}.`;
+  if (difference.code === "finding") return `Cured: ${uncapitalised(HEADLINES[difference.finding.code])}.`;
   const { before: now, after: was } = difference.factors;
   return `It multiplies rows ${formatFactor(now)}, down from ${formatFactor(was)}.`;
 }

@@ -2,7 +2,7 @@ import { SIDES, type Side } from "../../../../shared/src/joins";
 import { gravestFirst, type JoinFinding } from "../../advise/collect";
 import { isSetting } from "../../advise/remedy";
 import { isBounded } from "../../read/plan/statistics";
-import type { JoinReport, Reported, SideReport } from "../../report/model";
+import { isWarning, type JoinReport, type Reported, type SideReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { counted, formatBytes, formatCount } from "../../text/quantities";
 import { capitalised, code, listed, sentences } from "../../text/quote";
@@ -52,8 +52,8 @@ function stageText({ phase }: JoinReport, { input, stage, isHiddenFromRule }: Si
   if (input === "unmatched") return "input not shown";
   if (input === "exchange") return phase === "static" ? "shuffled" : "shuffle not run yet";
   return input === "stage"
-    ? `stage ${stage?.id ?? "?"}${isHiddenFromRule ? ", hidden from the rule" : ""}`
-    : "no stage of its own";
+    ? `stage ${stage?.id ?? "?"}${isHiddenFromRule ? ", which AQE's rule cannot see" : ""}`
+    : "not shuffled here";
 }
 
 function tableOf(join: JoinReport): string[][] {
@@ -102,18 +102,25 @@ const settingTexts = ({ remedies }: JoinReport): string[] =>
         `A setting that ${setting.isSure ? "changes" : "may change"} this for every query: ${code(setStatement(setting))}`,
     );
 
+const heardIn = ({ findings }: JoinReport): Reported<JoinFinding>[] =>
+  gravestFirst(findings.filter(({ isMuted }) => !isMuted));
+
+/** The finding to tell first. */
+export const answerOf = (join: JoinReport): Reported<JoinFinding> => heardIn(join)[0] ?? join.findings[0];
+
 /** The answer, each side's hint and the advice come first: VS Code shows only 250 pixels of a hover. */
 export function explainJoin(join: JoinReport): Explanation {
   const said = (...parts: (string | undefined)[]): string[] => parts.filter((part): part is string => Boolean(part));
   const textOf = (finding: Reported<JoinFinding>): string =>
-    sentences(finding.severity === "warning" && !finding.isMuted && "**Warning:**", messageOn(join, finding));
-  const [answer = join.findings[0], ...others] = gravestFirst(join.findings.filter(({ isMuted }) => !isMuted));
+    sentences(isWarning(finding) && "**Warning:**", messageOn(join, finding));
+  const [answer, others] = [answerOf(join), heardIn(join).slice(1)];
   const advised = others.filter(({ code }) => code === join.advice?.code);
   const troubles = others.filter((finding) => finding.severity && !advised.includes(finding));
   const rest = join.findings.filter((finding) => ![answer, ...advised, ...troubles].includes(finding));
   return {
     heading: headingOf(join),
     paragraphs: said(
+      join.proposed && `**Proposed:** a ${join.proposed} hint. Run the job again to see what it does.`,
       whatIfText(join),
       ...[answer, ...advised].map(textOf),
       adviceText(join),

@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub shows on the lines of a pull request.
 
-import { type JoinReport, worstFirst } from "../../report/model";
+import { isWarning, type JoinReport, worstFirst } from "../../report/model";
 import type { Place } from "../../text/line-index";
 import { code, printable, sentences } from "../../text/quote";
 import { generalDiagnostics } from "../diagnostics";
@@ -40,10 +40,9 @@ export function annotation(
 function onJoin(file: ExplainedFile, join: JoinReport): string[] {
   return join.findings.flatMap((finding) => {
     const advice = finding.code === join.advice?.code && adviceText(join);
-    const isWarning = finding.severity === "warning" && !finding.isMuted;
     const message = sentences(`${code(joinName(join))}:`, messageOn(join, finding), advice);
-    return isWarning || advice
-      ? annotation(isWarning ? "warning" : "notice", finding.code, message, placeIn(file, join))
+    return isWarning(finding) || advice
+      ? annotation(isWarning(finding) ? "warning" : "notice", finding.code, message, placeIn(file, join))
       : [];
   });
 }

@@ -14,7 +14,7 @@ const MOST_EXPLAINED = 5;
 function planBlocks(title: string, plan: PlanReport): string[] {
   const joins = worstFirst(plan);
   const explained = joins.filter(({ rank, isNotable }) => rank === 1 || isNotable).slice(0, MOST_EXPLAINED);
-  const rows = joins.map((join) => overviewRow(join).map(({ text }) => text));
+  const rows = joins.map(overviewRow);
   return [
     `## ${title}: ${planSummary(plan)}`,
     ...(rows.length > 1 ? [markdownTable([OVERVIEW_COLUMNS, ...rows]), assumptionsSentence(...plan.joins)] : []),

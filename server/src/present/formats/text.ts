@@ -1,7 +1,7 @@
 import type { LoggedQuery } from "../../../../shared/src/protocol";
 import { queryOutcome } from "../../../../shared/src/wording";
 import { isHint } from "../../advise/remedy";
-import { worstFirst, type JoinReport, type PlanReport } from "../../report/model";
+import { isWarning, worstFirst, type JoinReport, type PlanReport } from "../../report/model";
 import { given } from "../../text/lists";
 import { code, codeUpTo, printable, sentences, shortened } from "../../text/quote";
 import { generalDiagnostics, type Diagnostic } from "../diagnostics";
@@ -51,15 +51,12 @@ function inOneLine(path: string, join: JoinReport): string[] {
   ];
 }
 
-const hasWarning = ({ findings }: JoinReport): boolean =>
-  findings.some(({ severity, isMuted }) => severity === "warning" && !isMuted);
-
 function planText(path: string, plan: PlanReport, isVerbose: boolean): string {
   const joins = worstFirst(plan);
   const summary = [`${path}: ${planSummary(plan)}`];
   if (isVerbose) return blocks(summary, ...joins.map((join) => [inFull(path, join)]));
   const isExplained = (join: JoinReport): boolean =>
-    join.rank === 1 || hasWarning(join) || join.whatIf?.isChanged === true;
+    join.rank === 1 || join.findings.some(isWarning) || join.whatIf?.isChanged === true;
   const lines = joins.filter((join) => !isExplained(join)).map((join) => inOneLine(path, join));
   const filled = (_: string, column: number): boolean => lines.some((line) => line[column]);
   return blocks(

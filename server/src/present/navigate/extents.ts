@@ -1,6 +1,7 @@
 // How far subtrees and sections reach in the text.
 import type { Plan, PlanNode } from "../../read/plan/model";
 import type { Analysis } from "../../report/analysis";
+import { lineStartAt } from "../../text/lines";
 import { lastAtOrBefore, type Span } from "../../text/span";
 
 export interface Region extends Span {
@@ -54,5 +55,30 @@ function foldsIn(plan: Plan): Span[] {
   return [...regionsOf(plan), ...subtrees, ...plan.details.all()];
 }
 
-export const foldsOf = ({ plans, cleaned }: Analysis): Span[] =>
-  plans.flatMap(({ plan }) => foldsIn(plan)).map((span) => cleaned.toSource(span));
+export interface Fold extends Span {
+  /** It is a block of recorded facts, which would push the plan off the first screen. */
+  readonly isPreamble: boolean;
+}
+
+/** A capture or an import writes more than this many in a row, and a person seldom does. */
+const MOST_TYPED_LINES = 6;
+const RECORDED_LINES = [/^SET\s/i, /^--\s*(stage|join)\s/];
+
+function preamblesIn({ remarks, cleaned: { text } }: Analysis): Span[] {
+  return RECORDED_LINES.flatMap((pattern) => {
+    const runs: { start: number; end: number; lines: number }[] = [];
+    for (const { start, end } of remarks.filter((line) => pattern.test(text.slice(line.start, line.end)))) {
+      const above = runs.at(-1)?.end === lineStartAt(text, start) - 1 ? runs.pop() : undefined;
+      runs.push({ start: above?.start ?? start, end, lines: (above?.lines ?? 0) + 1 });
+    }
+    return runs.filter(({ lines }) => lines > MOST_TYPED_LINES);
+  });
+}
+
+export function foldsOf(analysis: Analysis): Fold[] {
+  const { plans, cleaned } = analysis;
+  return [
+    ...preamblesIn(analysis).map((span) => ({ ...cleaned.toSource(span), isPreamble: true })),
+    ...plans.flatMap(({ plan }) => foldsIn(plan)).map((span) => ({ ...cleaned.toSource(span), isPreamble: false })),
+  ];
+}

@@ -6,13 +6,14 @@ import { keyNamesOf } from "../../read/plan/join-arguments";
 import type { PlanNode } from "../../read/plan/model";
 import { isJoin } from "../../read/plan/operators";
 import type { Analysis } from "../../report/analysis";
-import type { PlanReport } from "../../report/model";
-import {} from "../../report/stages";
+import { isWarning, type JoinReport, type PlanReport } from "../../report/model";
+import { given } from "../../text/lists";
 import type { MappedText } from "../../text/mapped-text";
 import { shortened } from "../../text/quote";
 import type { Span } from "../../text/span";
 import { joinName, STRATEGY_NAMES, TYPE_NAMES } from "../words/names";
-import { planSummary } from "../words/summary";
+import { markText } from "../words/brief";
+import { firstLookAt, planSummary } from "../words/summary";
 import { regionsOf, type Region } from "./extents";
 
 export interface OutlineEntry extends Region {
@@ -21,7 +22,8 @@ export interface OutlineEntry extends Region {
   readonly children: OutlineEntry[];
 }
 
-function joinEntry({ subtrees }: PlanEvidence, node: PlanNode): OutlineEntry {
+/** `join` is given where the node ran or will run. */
+function joinEntry({ subtrees }: PlanEvidence, node: PlanNode, join: JoinReport | undefined): OutlineEntry {
   const sides = bySide((side) => {
     const input = childOn(node, side);
     return {
@@ -33,8 +35,8 @@ function joinEntry({ subtrees }: PlanEvidence, node: PlanNode): OutlineEntry {
   const strategy = node.operator.kind === "join" ? STRATEGY_NAMES[node.operator.strategy] : "logical join";
   return {
     kind: "join",
-    title: joinName(sides),
-    detail: strategy + (type ? `, ${TYPE_NAMES[type]}` : ""),
+    title: (join?.findings.some(isWarning) ? "⚠ " : "") + joinName(sides),
+    detail: (join && markText(join).replaceAll("⚠ ", "")) || strategy + (type ? `, ${TYPE_NAMES[type]}` : ""),
     name: node,
     start: node.start,
     end: node.lineEnd,
@@ -52,11 +54,17 @@ function planEntry(evidence: PlanEvidence, report: PlanReport, title: string): O
     detail: "",
     children: [],
   }));
-  const joins = plan.nodes.filter(({ operator }) => isJoin(operator)).map((node) => joinEntry(evidence, node));
+  const reported = new Map(report.joins.map((join) => [join.operator, join]));
+  const joins = plan.nodes
+    .filter(({ operator }) => isJoin(operator))
+    .map((node) => joinEntry(evidence, node, reported.get(node.index)));
   const { start } = plan;
   const end = sections.reduce((latest, section) => Math.max(latest, section.end), plan.end);
-  const name: Span = { start, end: start };
-  const whole: OutlineEntry = { kind: "plan", title, detail: planSummary(report), name, start, end, children: [] };
+  // Choosing the plan leads to its worst join.
+  const worst = firstLookAt(report);
+  const name: Span = (worst && plan.nodes[worst.join.operator]) ?? { start, end: start };
+  const detail = given(worst?.text, planSummary(report)).join(" · ");
+  const whole: OutlineEntry = { kind: "plan", title, detail, name, start, end, children: [] };
   const open = [whole];
   for (const entry of [...sections, ...joins].sort((a, b) => a.start - b.start)) {
     while (open.length > 1 && (open.at(-1) as OutlineEntry).end < entry.end) open.pop();

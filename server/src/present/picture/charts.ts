@@ -1,20 +1,21 @@
-// A side's partition sizes, or the bounds that are known of them, scaled for drawing.
-import type { Side } from "../../../../shared/src/joins";
-import type { BarChart, Gauge, SideCharts, Threshold } from "../../../../shared/src/picture";
+// The two sides' sizes and partitions, scaled for drawing. What is drawn for both has one scale.
+import { SIDES, type Side } from "../../../../shared/src/joins";
+import type { BarChart, Gauge, SideCharts } from "../../../../shared/src/picture";
 import { canPreferHash } from "../../../../shared/src/selection";
 import type { Settings } from "../../../../shared/src/settings";
 import type { PartitionRun } from "../../read/annotations/stage-line";
 import { isBounded, type Bounds } from "../../read/plan/statistics";
 import type { JoinReport, SideReport, StageReport } from "../../report/model";
+import { given } from "../../text/lists";
 import { counted, formatBytes, formatCount } from "../../text/quantities";
-import { capitalised } from "../../text/quote";
 import { nonEmptyText } from "../words/hints";
-import { tablesLabel } from "../words/names";
+import { sideLabel } from "../words/names";
 import { sizeText } from "../words/sizes";
 
 const MOST_BARS = 200;
-/** A threshold further above the data than this factor would flatten the bars. */
+/** A limit further above the data than this factor would flatten the bars, and is left out. */
 const REACH = 8;
+/** Keeps a gauge's mark clear of its end. */
 const HEADROOM = 1.1;
 
 interface Limit {
@@ -22,11 +23,19 @@ interface Limit {
   readonly value: number;
 }
 
-const sizeLimit = (name: string, value: number): Limit => ({ label: `${name} ${formatBytes(value)}`, value });
-
-function localMapLimit(settings: Settings): Limit | undefined {
-  return canPreferHash(settings) ? sizeLimit("hashed up to", settings.localMapThreshold) : undefined;
+/** What a gauge shows, before it has a scale. */
+interface Reading {
+  readonly caption: string;
+  readonly bounds: Bounds;
+  readonly limit: Limit | undefined;
+  /** The most that there could be, where that is known. */
+  readonly whole?: number;
 }
+
+const sizeLimit = (name: string, value: number): Limit => ({ label: `${name} limit, ${formatBytes(value)}`, value });
+
+const localMapLimit = (settings: Settings): Limit | undefined =>
+  canPreferHash(settings) ? sizeLimit("hash", settings.localMapThreshold) : undefined;
 
 /** The largest of each `width` partitions in a row. */
 function binned(runs: readonly PartitionRun[], partitions: number, width: number): number[] {
@@ -40,65 +49,81 @@ function binned(runs: readonly PartitionRun[], partitions: number, width: number
   return bins;
 }
 
-function barChart({ sizes, partitions, largest }: StageReport, settings: Settings): BarChart | null {
-  if (!sizes || !partitions) return null;
-  const width = Math.ceil(partitions / MOST_BARS);
-  const limits = [localMapLimit(settings) ?? [], sizeLimit("skewed above", sizes.skewedAbove)].flat();
-  const top = Math.max(
-    1,
-    largest.max,
-    ...limits.map(({ value }) => value).filter((value) => value <= REACH * largest.max),
-  );
-  const nameOf = (bin: number): string =>
-    width === 1 ? `partition ${bin}` : `partitions from ${formatCount(bin * width)}`;
-  return {
-    caption: counted(partitions, "partition") + (width > 1 ? `; a bar is the largest of ${formatCount(width)}` : ""),
-    top: formatBytes(top),
-    bars: binned(sizes.runs, partitions, width).map((bytes, bin) => ({
-      height: bytes / top,
-      label: `${nameOf(bin)}: ${formatBytes(bytes)}`,
-    })),
-    thresholds: limits.map(({ label, value }): Threshold => ({ label, at: value <= top ? value / top : null })),
-  };
+function barCharts(join: JoinReport): (BarChart | null)[] {
+  const stages = SIDES.map((side) => join[side].stage);
+  const largest = Math.max(1, ...stages.map((stage) => (stage?.sizes ? stage.largest.max : 0)));
+  const limitsOf = (stage: StageReport | undefined): Limit[] =>
+    given(localMapLimit(join.settings), stage?.sizes && sizeLimit("skew", stage.sizes.skewedAbove)).filter(
+      ({ value }) => value <= REACH * largest,
+    );
+  const top = Math.max(largest, ...stages.flatMap(limitsOf).map(({ value }) => value));
+  return stages.map((stage) => {
+    const { sizes, partitions } = stage ?? {};
+    if (!sizes || !partitions) return null;
+    const width = Math.ceil(partitions / MOST_BARS);
+    const nameOf = (bin: number): string =>
+      width === 1 ? `partition ${bin}` : `partitions from ${formatCount(bin * width)}`;
+    return {
+      caption: counted(partitions, "partition") + (width > 1 ? `; a bar is the largest of ${formatCount(width)}` : ""),
+      top: formatBytes(top),
+      bars: binned(sizes.runs, partitions, width).map((bytes, bin) => ({
+        height: bytes / top,
+        label: `${nameOf(bin)}: ${formatBytes(bytes)}`,
+      })),
+      thresholds: limitsOf(stage).map(({ label, value }) => ({ label, at: value / top })),
+    };
+  });
 }
 
-function gauge(caption: string, bounds: Bounds, limit: Limit | undefined, scale?: number): Gauge {
-  const whole = scale ?? HEADROOM * Math.max(1, isBounded(bounds) ? bounds.max : 2 * bounds.min, limit?.value ?? 0);
-  const share = (value: number): number => Math.min(1, value / whole);
-  return {
-    caption,
-    from: share(bounds.min),
-    to: share(bounds.max),
-    threshold: limit ? { label: limit.label, at: share(limit.value) } : null,
-  };
-}
-
-function sizeGauge({ weighing, size }: SideReport): Gauge[] {
+function sizeReading({ weighing, size }: SideReport): Reading | undefined {
   const { bytes, limit, isMeasured } = weighing;
-  if (!isBounded(bytes) || size.basis === "placeholder") return [];
-  const caption = `${isMeasured ? "size" : "estimate"}: ${sizeText(bytes)}`;
-  return [gauge(caption, bytes, limit < 0 ? undefined : sizeLimit("broadcast up to", limit))];
+  if (!isBounded(bytes) || size.basis === "placeholder") return undefined;
+  const caption = `${isMeasured ? "Size" : "Estimate"}: ${sizeText(bytes)}`;
+  return { caption, bounds: bytes, limit: limit < 0 ? undefined : sizeLimit("broadcast", limit) };
 }
 
-function stageGauges(stage: StageReport, settings: Settings): Gauge[] {
-  const { partitions, fullFrom: full, nonEmpty, largest, sizes } = stage;
-  const gauges: Gauge[] = [];
-  if (partitions && full) {
-    const limit = settings.ratio > 0 ? { label: `mostly empty below ${formatCount(full)}`, value: full } : undefined;
-    gauges.push(gauge(`non-empty partitions: ${nonEmptyText(stage) ?? "not printed"}`, nonEmpty, limit, partitions));
-  }
-  // The bound that follows from a stage's size alone is loose, and says something only beside a threshold.
-  if (!sizes && isBounded(largest) && (stage.isLargestStated || localMapLimit(settings)))
-    gauges.push(gauge(`largest partition: ${sizeText(largest)}`, largest, localMapLimit(settings)));
-  return gauges;
+function nonEmptyReading({ stage }: SideReport, { settings, phase }: JoinReport): Reading | undefined {
+  const text = stage && nonEmptyText(stage);
+  if (!text || !stage.partitions || !stage.fullFrom || phase === "static") return undefined;
+  const limit = { label: `AQE's limit for mostly empty, ${formatCount(stage.fullFrom)}`, value: stage.fullFrom };
+  return {
+    caption: `Non-empty partitions: ${text}`,
+    bounds: stage.nonEmpty,
+    limit: settings.ratio > 0 ? limit : undefined,
+    whole: stage.partitions,
+  };
 }
 
-/** Undefined where nothing is known of the side. */
-export function chartsOf(join: JoinReport, side: Side): SideCharts | undefined {
-  const { stage } = join[side];
-  const { settings } = join;
-  const gauges = [...sizeGauge(join[side]), ...(stage && join.phase !== "static" ? stageGauges(stage, settings) : [])];
-  const tables = tablesLabel(join[side].tables);
-  const title = capitalised(side) + (tables ? `: ${tables}` : "");
-  return gauges.length ? { title, partitions: stage ? barChart(stage, settings) : null, gauges } : undefined;
+function largestReading({ stage }: SideReport, { settings }: JoinReport): Reading | undefined {
+  const limit = localMapLimit(settings);
+  // The bound that follows from a stage's size alone is loose, and says something only beside a limit.
+  if (!stage || stage.sizes || !isBounded(stage.largest) || !(stage.isLargestStated || limit)) return undefined;
+  return { caption: `Largest partition: ${sizeText(stage.largest)}`, bounds: stage.largest, limit };
+}
+
+function onOneScale(readings: readonly (Reading | undefined)[]): (Gauge | undefined)[] {
+  const ends = given(...readings).map(
+    ({ whole, bounds, limit }) => whole ?? HEADROOM * Math.max(bounds.max, limit?.value ?? 0),
+  );
+  const share = (value: number): number => Math.min(1, value / Math.max(1, ...ends));
+  return readings.map((reading) => {
+    if (!reading) return undefined;
+    const { caption, bounds, limit } = reading;
+    const threshold = limit ? { label: limit.label, at: share(limit.value) } : null;
+    return { caption, from: share(bounds.min), to: share(bounds.max), threshold };
+  });
+}
+
+/** A side of which nothing is known has none. */
+export function chartsOf(join: JoinReport): SideCharts[] {
+  const bars = barCharts(join);
+  const gauges = [sizeReading, nonEmptyReading, largestReading].map((read) =>
+    onOneScale(SIDES.map((side) => read(join[side], join))),
+  );
+  const chartsOn = (side: Side, at: number): SideCharts => ({
+    title: sideLabel(join, side),
+    partitions: bars[at] ?? null,
+    gauges: given(...gauges.map((pair) => pair[at])),
+  });
+  return SIDES.map(chartsOn).filter(({ partitions, gauges }) => partitions ?? gauges.length > 0);
 }

@@ -1,22 +1,21 @@
 // What the plan picture is sent: one plan's cards and joins, and the details of the card that is selected.
-import { SIDES } from "../../../../shared/src/joins";
 import type { OperatorDetails, OperatorRef, Picture, PictureParams } from "../../../../shared/src/picture";
 import { MAX_CARDS } from "../../read/limits";
 import { detailText, inlineText } from "../../read/plan/details";
 import type { Plan, PlanNode } from "../../read/plan/model";
 import type { Analysis } from "../../report/analysis";
-import { joinAt, worstFirst, type Report } from "../../report/model";
+import { joinAt, type Report } from "../../report/model";
 import { counted } from "../../text/quantities";
 import { code } from "../../text/quote";
 import { actionsFor, type Action } from "../actions";
 import type { Explanation } from "../explain/model";
 import { explainOperator } from "../explain/operator";
-import { OVERVIEW_COLUMNS, overviewRow } from "../explain/overview";
 import { runsOf, withoutMarkup } from "../explain/render";
 import { messageOf } from "../findings/messages";
 import { planSummary } from "../words/summary";
 import { chartsOf } from "./charts";
 import { cardsOf } from "./graph";
+import { joinTableOf } from "./join-table";
 
 const DETAIL_LINES = 8;
 
@@ -32,15 +31,12 @@ export function pictureOf(report: Report, params: Omit<PictureParams, "textDocum
   const plan = report.plans[index];
   const cards = plan ? cardsOf(plan, params.withPlumbing) : [];
   const notice = noticeFor(report, cards.length);
-  const rows = (plan ? worstFirst(plan) : []).map((join) => ({
-    id: join.operator,
-    cells: overviewRow(join).map((cell) => ({ ...cell, text: withoutMarkup(cell.text) })),
-  }));
+
   return {
     plans: report.plans.map((each, at) => `Plan ${at + 1}: ${planSummary(each)}`),
     plan: index,
     cards: notice ? [] : cards,
-    joins: { columns: OVERVIEW_COLUMNS, rows },
+    joins: joinTableOf(plan),
     notice,
   };
 }
@@ -67,12 +63,12 @@ export function detailsOf(analysis: Analysis, { plan, id }: OperatorRef): Operat
   const { heading, paragraphs, table, closing } = explainOperator(report, operator) ?? asPrinted(evidence.plan, id);
   const join = joinAt(report, operator);
   return {
-    place: analysis.lines.positionAt(operator.at.start),
+    name: { start: analysis.lines.positionAt(operator.at.start), end: analysis.lines.positionAt(operator.at.end) },
     heading: runsOf(heading),
     paragraphs: paragraphs.map(runsOf),
     table: table.map((row) => row.map(runsOf)),
     closing: closing.map(runsOf),
     fixes: join ? actionsFor(analysis, join) : [],
-    sides: join ? SIDES.flatMap((side) => chartsOf(join, side) ?? []) : [],
+    sides: join ? chartsOf(join) : [],
   };
 }

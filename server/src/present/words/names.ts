@@ -72,6 +72,12 @@ export function sideLabel(sides: BySide<NamedSide>, side: Side): string {
 /** "orders ⋈ customers". Not safe as Markdown either. */
 export const joinName = (sides: BySide<NamedSide>): string => SIDES.map((side) => sideLabel(sides, side)).join(" ⋈ ");
 
+/** "… ⋈ customers" for a join in a chain, where the others are in view and tell what its left side holds. */
+export const shortJoinName = (sides: BySide<NamedSide>): string =>
+  sides.left.tables.length > 1 && sides.right.tables.length === 1
+    ? `… ⋈ ${sideLabel(sides, "right")}`
+    : joinName(sides);
+
 /** A side within a sentence. */
 export function sideName(join: JoinReport, side: Side, quote: (text: string) => string = code): string {
   const label = labelOf(join[side]);

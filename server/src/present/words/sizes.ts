@@ -5,7 +5,7 @@ import { counted, formatBytes, formatCount } from "../../text/quantities";
 /** Bounds within this factor come from Spark's rounding to one decimal, and read better as one number. */
 const ROUNDING_SPREAD = 1.11;
 
-const isRounded = ({ min, max }: Bounds): boolean => max <= min * ROUNDING_SPREAD;
+export const isRounded = ({ min, max }: Bounds): boolean => max <= min * ROUNDING_SPREAD;
 
 export function exactBoundsText(bounds: Bounds, format: (value: number) => string = formatCount): string {
   if (bounds.min === bounds.max) return format(bounds.max);

@@ -1,16 +1,16 @@
-import type { Code } from "../../advise/collect";
-import type { Severity } from "../../advise/finding";
-import type { PlanReport } from "../../report/model";
+import type { GeneralFinding, JoinFinding } from "../../advise/collect";
+import { isWarning, worstFirst, type JoinReport, type PlanReport, type Reported } from "../../report/model";
 import { counted } from "../../text/quantities";
 import { headlineOf } from "../findings/headlines";
+import { markText, notableFindings } from "./brief";
+import { costText } from "./costs";
 import { joinName } from "./names";
 
-function heard({ joins, findings }: PlanReport): { code: Code; severity?: Severity }[] {
+function heard({ joins, findings }: PlanReport): Reported<GeneralFinding | JoinFinding>[] {
   return [...findings, ...joins.flatMap((join) => join.findings)].filter(({ isMuted }) => !isMuted);
 }
 
-export const warningCount = (plan: PlanReport): number =>
-  heard(plan).filter(({ severity }) => severity === "warning").length;
+export const warningCount = (plan: PlanReport): number => heard(plan).filter(isWarning).length;
 
 /** "10 joins, 2 changed by AQE, 1 warning" */
 export function planSummary(plan: PlanReport): string {
@@ -31,8 +31,15 @@ export function planSummary(plan: PlanReport): string {
 /** "orders ⋈ customers: multiplies rows", for the join to look at first. Undefined where no join has a warning. */
 export function worstJoinSummary(plan: PlanReport): string | undefined {
   const join = plan.joins.find(({ rank }) => rank === 1);
-  const warning = join?.findings.find(({ severity, isMuted }) => severity === "warning" && !isMuted);
+  const warning = join?.findings.find(isWarning);
   return join && warning && `${joinName(join)}: ${headlineOf(join, warning)}`;
+}
+
+/** The join to look at first, and why in a few words. Undefined where none stands out. */
+export function firstLookAt(plan: PlanReport): { join: JoinReport; text: string } | undefined {
+  const join = worstFirst(plan).find((each) => markText(each) !== "");
+  const why = join && (notableFindings(join)[0]?.text ?? costText(join));
+  return why ? { join, text: `${why}: ${joinName(join)}` } : undefined;
 }
 
 /** The codes worth a look, warnings first. */

@@ -24,6 +24,8 @@ export interface Application {
 export interface Query {
   readonly id: number;
   readonly description: string;
+  /** In milliseconds since 1970. */
+  readonly startTime: number;
   /** Null for a query that had not finished. */
   readonly durationMs: number | null;
   /** Null unless the query is known to have failed. */

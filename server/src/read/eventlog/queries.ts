@@ -24,6 +24,7 @@ export function queriesOf({ version, vendor, settings, executions }: Recorder): 
   return [...executions.values()].map((execution) => ({
     id: execution.id,
     description: execution.description,
+    startTime: execution.startTime,
     durationMs: execution.endTime === undefined ? null : execution.endTime - execution.startTime,
     failure: execution.failure ?? null,
     version: version ? [version, vendor].filter(Boolean).join("-") : null,

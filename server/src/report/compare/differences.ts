@@ -5,7 +5,7 @@ import type { Code, JoinFinding } from "../../advise/collect";
 import { medianOf } from "../../infer/evidence/stages";
 import { isBounded, middle } from "../../read/plan/statistics";
 import { given } from "../../text/lists";
-import type { JoinReport, Reported } from "../model";
+import { isWarning, type JoinReport, type Reported } from "../model";
 import type { Difference } from "./model";
 import { COST, costClassOf, isFinal, isPlannedBroadcast, isSlower } from "./strategy";
 
@@ -31,8 +31,7 @@ const UNEVEN: ReadonlySet<Code> = new Set(["hot-key", "null-keys", "skew-not-spl
 /** Leaving such a broadcast for a shuffle is the cure, and no step down. */
 const BAD_BROADCAST: ReadonlySet<Code> = new Set(["broadcast-failed", "large-broadcast", "inflated-hash-table"]);
 
-export const warningsOn = ({ findings }: JoinReport): Reported<JoinFinding>[] =>
-  findings.filter(({ severity, isMuted }) => severity === "warning" && !isMuted);
+export const warningsOn = ({ findings }: JoinReport): Reported<JoinFinding>[] => findings.filter(isWarning);
 
 /** The heaviest task or partition against the median. Undefined where the run shows neither. */
 function unevennessOf(join: JoinReport): number | undefined {

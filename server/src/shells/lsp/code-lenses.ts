@@ -1,21 +1,27 @@
 import type { CodeLens } from "vscode-languageserver/node";
 import { CLIENT_COMMANDS } from "../../../../shared/src/protocol";
-import { firstPlaceOf, placeName, planSummary, worstJoinSummary } from "../../api";
+import { firstLookAt, firstPlaceOf, placeName, planSummary } from "../../api";
 import type { ClientAbilities } from "./abilities";
 import { revealCommand } from "./reveal";
 import { locationOf, rangeIn, type Snapshot } from "./snapshot";
 
-/** An editor that has no picture gets the summary alone. */
-function summaries(snapshot: Snapshot, { clientCommands }: ClientAbilities): CodeLens[] {
-  return snapshot.analysis.report.plans.map((plan, index) => {
-    const start = snapshot.document.positionAt(plan.at.start);
-    const title = [worstJoinSummary(plan), planSummary(plan)].filter(Boolean).join(" · ");
-    return {
-      range: { start, end: start },
-      command: clientCommands
-        ? { title, command: CLIENT_COMMANDS.showPlan, arguments: [snapshot.document.uri, index] }
-        : { title, command: "" },
-    };
+/** The way to the worst join, and the summary, which opens the picture in an editor that has one. */
+function abovePlans({ analysis, document }: Snapshot, abilities: ClientAbilities): CodeLens[] {
+  const { plans } = analysis.report;
+  return plans.flatMap((plan, index) => {
+    // A file's one plan may start far below its query and annotations.
+    const start = document.positionAt(plans.length === 1 ? 0 : plan.at.start);
+    const [worst, title] = [firstLookAt(plan), planSummary(plan)];
+    const toWorst = worst && { uri: document.uri, range: rangeIn(document, worst.join.at) };
+    const summary = abilities.clientCommands
+      ? {
+          title: `$(type-hierarchy-sub)\u00A0${title}`,
+          command: CLIENT_COMMANDS.showPlan,
+          arguments: [document.uri, index],
+        }
+      : { title, command: "" };
+    const commands = toWorst ? [revealCommand(worst.text, toWorst, abilities), summary] : [summary];
+    return commands.map((command) => ({ range: { start, end: start }, command }));
   });
 }
 
@@ -28,7 +34,7 @@ function wayToCode(snapshot: Snapshot, abilities: ClientAbilities): CodeLens[] {
     return [{ range, command: revealCommand(`Go to ${placeName(place)}`, locationOf(snapshot, place), abilities) }];
   if (!abilities.clientCommands || analysis.report.plans.at(-1)?.joins[0]?.hasQuery !== false) return [];
   const command = {
-    title: "$(go-to-file) Find the code of these joins",
+    title: "Find the code",
     command: CLIENT_COMMANDS.findCode,
     arguments: [document.uri],
   };
@@ -36,6 +42,6 @@ function wayToCode(snapshot: Snapshot, abilities: ClientAbilities): CodeLens[] {
 }
 
 export const codeLenses = (snapshot: Snapshot, abilities: ClientAbilities): CodeLens[] => [
-  ...summaries(snapshot, abilities),
+  ...abovePlans(snapshot, abilities),
   ...wayToCode(snapshot, abilities),
 ];

@@ -23,16 +23,12 @@ export function readLinks(): Links {
 
 export function diagnostics({ document, analysis: { report, source } }: Snapshot, links: Links): Diagnostic[] {
   if (report.failure && !/\S/.test(source)) return [];
-  return diagnosticsOf(report, "brief").map(({ at, code, severity, message, related }) => ({
+  return diagnosticsOf(report, "brief").map(({ at, code, severity, message }) => ({
     range: rangeIn(document, at),
     severity: (SEVERITIES.indexOf(severity) + 1) as DiagnosticSeverity,
     code,
     codeDescription: links.get(code),
     source: "joinsight",
     message,
-    relatedInformation: related.map((stage) => ({
-      location: { uri: document.uri, range: rangeIn(document, stage.at) },
-      message: stage.message,
-    })),
   }));
 }

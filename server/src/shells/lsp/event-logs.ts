@@ -1,9 +1,21 @@
+import { createHash } from "node:crypto";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { LSPErrorCodes, ResponseError, type CancellationToken, type Connection } from "vscode-languageserver/node";
-import { LOG_PROGRESS, LOGGED_PLAN, READ_LOG } from "../../../../shared/src/requests";
+import { LOG_PROGRESS, LOG_STAMP, LOGGED_PLAN, READ_LOG } from "../../../../shared/src/requests";
 import type { ImportedLog } from "../../api";
 import type { WorkerMessage } from "../io/import-worker";
+import { logFilesAt } from "../io/log-files";
+
+const failure = (message: string): Error => new ResponseError(LSPErrorCodes.RequestFailed, message);
+
+async function stampOf(path: string): Promise<string> {
+  const { files, close } = await logFilesAt(path);
+  close?.();
+  const facts = [path, (await stat(path)).mtimeMs, files.map((file) => [file.path, file.size])];
+  return createHash("sha256").update(JSON.stringify(facts)).digest("hex").slice(0, 16);
+}
 
 function readInWorker(
   path: string,
@@ -12,7 +24,7 @@ function readInWorker(
 ): Promise<ImportedLog> {
   const worker = new Worker(join(__dirname, "import-worker.js"), { workerData: path });
   return new Promise<ImportedLog>((resolve, reject) => {
-    const fail = (message: string): void => reject(new ResponseError(LSPErrorCodes.RequestFailed, message));
+    const fail = (message: string): void => reject(failure(message));
     const cancel = (): void => reject(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled."));
     if (token.isCancellationRequested) cancel();
     token.onCancellationRequested(cancel);
@@ -25,27 +37,27 @@ function readInWorker(
   }).finally(() => void worker.terminate());
 }
 
-/** The listing goes first and one query's text after, since a log's plans can come to hundreds of megabytes. */
+/** The listing goes first and each query's text after, since a log's plans can come to hundreds of megabytes. */
 export function serveEventLogs(connection: Connection): void {
-  const textsByListing = new Map<number, readonly string[]>();
+  const textsByListing = new Map<number, Map<number, string>>();
   let lastId = 0;
+  connection.onRequest(LOG_STAMP, ({ path }) =>
+    stampOf(path).catch(({ message }: Error) => Promise.reject(failure(message))),
+  );
   connection.onRequest(READ_LOG, async ({ path }, token) => {
-    const { notices, queries } = await readInWorker(
+    const { queries, ...rest } = await readInWorker(
       path,
       (percent) => void connection.sendNotification(LOG_PROGRESS, { path, percent }),
       token,
     );
     const id = ++lastId;
-    if (queries.length > 0)
-      textsByListing.set(
-        id,
-        queries.map(({ text }) => text),
-      );
-    return { id, notices, queries: queries.map((query) => ({ ...query, text: undefined, hasWarning: undefined })) };
+    if (queries.length > 0) textsByListing.set(id, new Map(queries.map(({ text }, index) => [index, text])));
+    return { id, ...rest, queries: queries.map((query) => ({ ...query, text: undefined, identity: undefined })) };
   });
   connection.onRequest(LOGGED_PLAN, ({ listing = lastId, index }) => {
-    const text = textsByListing.get(listing)?.[index] ?? null;
-    textsByListing.delete(listing);
+    const texts = textsByListing.get(listing);
+    const text = texts?.get(index) ?? null;
+    if (!texts?.delete(index) || texts.size === 0) textsByListing.delete(listing);
     return text;
   });
 }

@@ -1,7 +1,7 @@
 // Which request each feature answers, and from which snapshot.
 import { TextDocumentSyncKind, type Connection, type ServerCapabilities } from "vscode-languageserver/node";
 import type { OperatorRef } from "../../../../shared/src/picture";
-import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE } from "../../../../shared/src/requests";
+import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE, RANKED_JOINS } from "../../../../shared/src/requests";
 import { pathOf } from "../io/editor-files";
 import type { ClientAbilities } from "./abilities";
 import { codeActions } from "./code-actions";
@@ -15,6 +15,7 @@ import { fixesInCode, hoverOnCode, lensesInCode, marksIn, type Mark } from "./in
 import { inlayHints } from "./inlay-hints";
 import { outline } from "./outline";
 import { operatorAt, operatorDetails, picture } from "./picture";
+import { joinsByRank } from "./ranked-joins";
 import { REVEAL } from "./reveal";
 import type { Snapshot } from "./snapshot";
 import type { Workspace } from "./workspace";
@@ -88,6 +89,7 @@ export function serveFeatures(connection: Connection, workspace: Workspace, abil
       ? withCurrentCode((snapshot) => codeActions(snapshot, params, abilities()))(params)
       : fixesInCode(await currentMarksOf(params), params, abilities()),
   );
+  connection.onRequest(RANKED_JOINS, withCurrentCode(joinsByRank));
   connection.onRequest(PICTURE, whenSettled(picture));
   connection.onRequest(OPERATOR_AT, whenSettled(operatorAt));
   connection.onRequest(

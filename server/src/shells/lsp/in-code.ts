@@ -97,13 +97,12 @@ export function fixesInCode(
 
 export const diagnosticsInCode = (marks: readonly Mark[], links: Links): Diagnostic[] =>
   marks.flatMap((mark) =>
-    warningsInCode(mark.join, mark.isAlone).map(({ code, message }) => ({
+    warningsInCode(mark.join).map(({ code, message }) => ({
       range: mark.range,
       severity: DiagnosticSeverity.Warning,
       code,
       codeDescription: links.get(code),
       source: "joinsight",
       message,
-      relatedInformation: [{ location: inPlan(mark), message: "This join in the plan." }],
     })),
   );

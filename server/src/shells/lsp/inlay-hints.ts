@@ -4,7 +4,7 @@ import type { Snapshot } from "./snapshot";
 
 export function inlayHints({ analysis, document }: Snapshot, { range }: InlayHintParams): InlayHint[] {
   const span = { start: document.offsetAt(range.start), end: document.offsetAt(range.end) };
-  return inlaysIn(analysis.report, span).map(({ offset, label, tooltip }) => ({
+  return inlaysIn(analysis, span).map(({ offset, label, tooltip }) => ({
     position: document.positionAt(offset),
     label,
     paddingLeft: true,

@@ -10,9 +10,16 @@ import { locationOf } from "./snapshot";
 import { inWorker } from "./source-jobs";
 import type { Workspace } from "./workspace";
 
-/** An untitled plan may be saved anywhere, so its paths are absolute. */
-function sourceLine(path: string, folder: string | undefined): string {
-  const way = (folder === undefined ? path : relative(folder, path)).replaceAll(sep, "/") || ".";
+/** An untitled plan may be saved anywhere, and so may one that lies outside the workspace and far from its code. */
+function wayTo(path: string, workspace: Workspace, { uri }: TextDocument): string {
+  if (!isAbsolute(pathOf(uri))) return path;
+  const way = relative(workspace.folderOf(uri), path);
+  const isInWorkspace = workspace.roots.some((root) => pathOf(uri).startsWith(root + sep));
+  return !isInWorkspace && way.startsWith(`..${sep}..${sep}`) ? path : way;
+}
+
+function sourceLine(path: string): string {
+  const way = path.replaceAll(sep, "/") || ".";
   const written = CODE.test(way) || way.endsWith("/") ? way : `${way}/`;
   const line = writeSourceLine(written);
   if (linkedPathsIn(line)[0] === written) return line;
@@ -21,12 +28,11 @@ function sourceLine(path: string, folder: string | undefined): string {
 
 function linkEdits(workspace: Workspace, document: TextDocument, paths: readonly string[]): TextEdit[] {
   const present = workspace.linksOf(document);
-  const folder = isAbsolute(pathOf(document.uri)) ? workspace.folderOf(document.uri) : undefined;
   const lineEnd = /\r\n?|\n/.exec(document.getText())?.[0] ?? "\n";
   const lines = paths
     .map(canonical)
     .filter((path) => !present.areNamed || !present.paths.includes(path))
-    .map((path) => sourceLine(path, folder) + lineEnd);
+    .map((path) => sourceLine(wayTo(path, workspace, document)) + lineEnd);
   // An untitled editor is named by its first line, so a logged query's title stays there.
   const line = /^-- Query .*[\r\n]/.test(document.getText()) ? 1 : 0;
   return lines.length > 0 ? [TextEdit.insert({ line, character: 0 }, lines.join(""))] : [];

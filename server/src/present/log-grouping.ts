@@ -1,0 +1,28 @@
+// A log's queries by application, the slowest first, with the repeats of one query together.
+import type { LoggedApplication, LoggedQuery } from "../../../shared/src/protocol";
+import { signatureOf } from "../report/compare/identity";
+import type { PlanReport } from "../report/model";
+import { groupBy } from "../text/group-by";
+
+/** A batch's number and a date in the SQL change from one repeat to the next. The line in `job.py:22` does not. */
+const CHANGING_NUMBERS = /(?<![:\d])\d+/g;
+
+/** The same for two runs of one query. */
+export const identityOf = (description: string, plan: PlanReport | undefined): string =>
+  [description.replace(CHANGING_NUMBERS, "#"), ...(plan?.joins ?? []).map(signatureOf).sort()].join("\n");
+
+/** One that never finished may be the slowest of all. */
+export const slowestFirst = (a: LoggedQuery, b: LoggedQuery): number =>
+  (b.durationMs ?? Number.MAX_VALUE) - (a.durationMs ?? Number.MAX_VALUE);
+
+/** `soleTitle` is that of the application, where the queries name none. */
+export function applicationsOf(
+  queries: readonly (LoggedQuery & { readonly identity: string })[],
+  soleTitle: string,
+): LoggedApplication[] {
+  const sorted = queries.map((query, index) => ({ query, index })).sort((a, b) => slowestFirst(a.query, b.query));
+  return [...groupBy(sorted, ({ query }) => query.application ?? soleTitle)].map(([title, own]) => ({
+    title,
+    repeats: [...groupBy(own, ({ query }) => query.identity).values()].map((same) => same.map(({ index }) => index)),
+  }));
+}
