@@ -2,17 +2,14 @@
 import { dirname } from "node:path";
 import { ProgressLocation, window, workspace, WorkspaceEdit, type QuickPickItem, type TextDocument } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { LANGUAGE_ID, type SourceCandidate, type SourceSearch } from "../../shared/src/protocol";
+import type { SourceCandidate, SourceSearch } from "../../shared/src/protocol";
 import { FIND_SOURCES, FIRST_CODE, LINK_EDITS } from "../../shared/src/requests";
 import { inert } from "../../shared/src/wording";
-import { showBeside } from "./show-beside";
+import { askForPlan, identify, planEditor } from "./plans";
+import { showBeside } from "./show-text";
 
 type Paths = readonly string[] | undefined;
 type Choice = QuickPickItem & { readonly paths: () => Paths | Promise<Paths> };
-
-const identify = ({ uri }: TextDocument): { textDocument: { uri: string } } => ({
-  textDocument: { uri: uri.toString() },
-});
 
 function rootsFor({ uri }: TextDocument): string[] {
   const folders = (workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
@@ -24,7 +21,7 @@ function search(client: LanguageClient, plan: TextDocument): Thenable<SourceSear
     { location: ProgressLocation.Notification, title: "Looking for this plan's joins in your code", cancellable: true },
     async (_, token) => {
       try {
-        return await client.sendRequest(FIND_SOURCES, { ...identify(plan), roots: rootsFor(plan) }, token);
+        return await client.sendRequest(FIND_SOURCES, { ...identify(plan.uri), roots: rootsFor(plan) }, token);
       } catch (error) {
         if (token.isCancellationRequested) return null;
         throw error;
@@ -79,14 +76,17 @@ function soleFit({ candidates, joins, limit }: SourceSearch): Paths {
   return only?.found === joins && !other && !limit ? only.paths : undefined;
 }
 
-async function link(client: LanguageClient, plan: TextDocument, paths: readonly string[]): Promise<void> {
+export async function link(client: LanguageClient, plan: TextDocument, paths: readonly string[]): Promise<void> {
   const converter = client.protocol2CodeConverter;
   const edit = new WorkspaceEdit();
-  edit.set(plan.uri, await converter.asTextEdits(await client.sendRequest(LINK_EDITS, { ...identify(plan), paths })));
+  edit.set(
+    plan.uri,
+    await converter.asTextEdits(await client.sendRequest(LINK_EDITS, { ...identify(plan.uri), paths })),
+  );
   if (edit.size > 0 && !(await workspace.applyEdit(edit)))
     return void window.showWarningMessage("The plan is read-only, so it was not linked.");
-  const place = await client.sendRequest(FIRST_CODE, identify(plan));
-  if (place) await showBeside(converter.asUri(place.uri), converter.asRange(place.range));
+  const place = await client.sendRequest(FIRST_CODE, identify(plan.uri));
+  if (place) await showBeside(converter.asUri(place.uri), { selection: converter.asRange(place.range) });
   else void window.showInformationMessage("Linked, but no join of this plan could be tied to one line there.");
 }
 
@@ -95,10 +95,8 @@ export async function linkToSource(
   client: LanguageClient,
   { uri, alwaysAsks }: { uri?: string; alwaysAsks: boolean },
 ): Promise<void> {
-  const shown = [window.activeTextEditor, ...window.visibleTextEditors].map((editor) => editor?.document);
-  const plan = shown.find((each) => each?.languageId === LANGUAGE_ID && (!uri || each.uri.toString() === uri));
-  if (!plan)
-    return void window.showInformationMessage("Open a .plan file first, or run Joinsight: Open Spark Event Log.");
+  const plan = planEditor(uri)?.document;
+  if (!plan) return askForPlan();
   const result = await search(client, plan);
   if (result?.joins === 0) return void window.showInformationMessage("This plan has no join to look for.");
   const paths = result && ((!alwaysAsks && soleFit(result)) || (await pick(result)));

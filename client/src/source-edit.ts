@@ -1,7 +1,8 @@
 import { posix } from "node:path";
-import { ViewColumn, window, workspace } from "vscode";
+import { window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { checksumOf, type SourceEdit } from "../../shared/src/source-edit";
+import { showBeside } from "./show-text";
 
 /** Shows the file, then edits it. Unlike a code action's own edit, this one is not saved by `files.refactoring.autoSave`. */
 export async function editSource(client: LanguageClient, { edit, uri, checksum }: SourceEdit): Promise<void> {
@@ -10,9 +11,7 @@ export async function editSource(client: LanguageClient, { edit, uri, checksum }
   const document = await workspace.openTextDocument(converter.asUri(uri));
   // A fix that was chosen in the code itself leaves the cursor where it is.
   const start = window.activeTextEditor?.document === document ? undefined : changes.get(document.uri)[0]?.range.start;
-  await window.showTextDocument(document, {
-    viewColumn: window.visibleTextEditors.find((each) => each.document === document)?.viewColumn ?? ViewColumn.Beside,
-    preview: false,
+  await showBeside(document.uri, {
     selection: start && document.lineAt(Math.min(start.line, document.lineCount - 1)).range,
   });
   const isApplied = checksumOf(document.getText()) === checksum && (await workspace.applyEdit(changes));

@@ -1,38 +1,62 @@
 // Asks which run to compare a plan with.
 import { basename } from "node:path";
-import { languages, window, workspace, type TextDocument, type Uri } from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
+import { languages, QuickPickItemKind, window, workspace, type QuickPickItem, type Uri } from "vscode";
 import { LANGUAGE_ID } from "../../../shared/src/protocol";
-import { inert } from "../../../shared/src/wording";
-import { openEventLog } from "../event-log";
+import { inert, queryDetails, queryOutcome } from "../../../shared/src/wording";
+import { isPlan, nameOf } from "../plans";
+import type { Runs } from "../runs/commands";
+import { timeOf } from "../runs/rows";
+import { queriesIn, queryOf, type KeptLog, type LogStore } from "../runs/store";
+
+type Choice = QuickPickItem & { readonly plan?: () => Promise<Uri | undefined> };
 
 const MOST_FILES_LISTED = 200;
 
-export const isPlan = (document: TextDocument | undefined): document is TextDocument =>
-  document?.languageId === LANGUAGE_ID;
+async function pick(choices: readonly Choice[], title: string): Promise<Uri | undefined> {
+  const picked = await window.showQuickPick(choices, { title, matchOnDescription: true, matchOnDetail: true });
+  return picked?.plan?.();
+}
 
-async function browse(client: LanguageClient, title: string): Promise<TextDocument | undefined> {
+function queryChoices(store: LogStore, log: KeptLog, other?: Uri): Choice[] {
+  const others = queriesIn(log).filter((kept) => store.uriOf(kept).toString() !== other?.toString());
+  return others.map((kept) => {
+    const query = queryOf(kept);
+    return {
+      label: inert(`${basename(log.path)}: ${query.description}`),
+      description: inert(`query ${query.id}, ${timeOf(query.startTime)}, ${queryOutcome(query)}`),
+      detail: inert(queryDetails(query).join(" · ")),
+      plan: () => store.planOf(kept),
+    };
+  });
+}
+
+async function asPlan(uri: Uri): Promise<Uri> {
+  const document = await workspace.openTextDocument(uri);
+  if (!isPlan(document)) await languages.setTextDocumentLanguage(document, LANGUAGE_ID);
+  return uri;
+}
+
+async function browse(runs: Runs, title: string): Promise<Uri | undefined> {
   const [uri] = (await window.showOpenDialog({ title, openLabel: "Compare" })) ?? [];
   if (!uri) return undefined;
-  return /\.(plan|txt)$/i.test(uri.path) ? asPlan(uri) : openEventLog(client, uri);
+  if (/\.(plan|txt)$/i.test(uri.path)) return asPlan(uri);
+  const log = await runs.read(uri);
+  return log && pick(queryChoices(runs.store, log), title);
 }
 
-async function asPlan(uri: Uri): Promise<TextDocument> {
-  const document = await workspace.openTextDocument(uri);
-  return isPlan(document) ? document : languages.setTextDocumentLanguage(document, LANGUAGE_ID);
-}
-
-export async function chooseRun(client: LanguageClient, title: string, other?: Uri): Promise<TextDocument | undefined> {
+export async function chooseRun(runs: Runs, title: string, other?: Uri): Promise<Uri | undefined> {
   const open = workspace.textDocuments.filter(isPlan).map(({ uri }) => uri);
   const found = await workspace.findFiles("**/*.plan", "**/node_modules/**", MOST_FILES_LISTED);
-  const uris = new Map([...open, ...found].map((uri) => [uri.toString(), uri]));
+  const uris = new Map([...open, ...found].filter((uri) => !runs.store.holds(uri)).map((uri) => [uri.toString(), uri]));
   uris.delete(other?.toString() ?? "");
-  const items = [...uris.values()].map((uri) => ({
-    label: inert(basename(uri.path)),
-    description: inert(workspace.asRelativePath(uri)),
-    uri,
-  }));
-  const elsewhere = { label: "$(folder-opened) An event log or another plan…", description: "", uri: undefined };
-  const picked = await window.showQuickPick([...items, elsewhere], { title, matchOnDescription: true });
-  return picked && (picked.uri ? asPlan(picked.uri) : browse(client, title));
+  return pick(
+    [
+      { label: "$(folder-opened) An event log or another plan…", alwaysShow: true, plan: () => browse(runs, title) },
+      { label: "runs", kind: QuickPickItemKind.Separator },
+      ...runs.store.logs.flatMap((log) => queryChoices(runs.store, log, other)),
+      { label: "plans", kind: QuickPickItemKind.Separator },
+      ...[...uris.values()].map((uri) => ({ label: inert(nameOf(uri)), plan: () => asPlan(uri) })),
+    ],
+    title,
+  );
 }

@@ -1,11 +1,9 @@
 // The panel that lists two runs' joins, the worst first. It follows edits to either plan.
-import { basename } from "node:path";
 import {
   commands,
   Disposable,
   EventEmitter,
   MarkdownString,
-  ThemeColor,
   ThemeIcon,
   TreeItem,
   TreeItemCollapsibleState,
@@ -18,15 +16,16 @@ import {
 import type { LanguageClient } from "vscode-languageclient/node";
 import { COMPARE, type ComparedJoin } from "../../../shared/src/comparison";
 import { inert } from "../../../shared/src/wording";
-import { chooseRun, isPlan } from "./choose";
+import { BETTER, WARNING } from "../icons";
+import { nameOf } from "../plans";
 
 type Row = ComparedJoin | ComparedJoin["links"][number];
 
 const VIEW = "joinsight.comparison";
 
 const ICONS: Readonly<Record<ComparedJoin["verdict"], ThemeIcon>> = {
-  worse: new ThemeIcon("warning", new ThemeColor("problemsWarningIcon.foreground")),
-  better: new ThemeIcon("pass", new ThemeColor("testing.iconPassed")),
+  worse: WARNING,
+  better: BETTER,
   changed: new ThemeIcon("arrow-swap"),
   same: new ThemeIcon("dash"),
 };
@@ -45,13 +44,8 @@ export class ComparisonView implements TreeDataProvider<Row>, Disposable {
     this.subscriptions = Disposable.from(this.view, this.changes, onEdit);
   }
 
-  /** The active plan is the later run. */
-  async compareWith(): Promise<void> {
-    const active = window.activeTextEditor?.document;
-    const after = isPlan(active) ? active : await chooseRun(this.client, "The later run");
-    const before = after && (await chooseRun(this.client, "The earlier run, to compare it with", after.uri));
-    if (!before) return;
-    this.runs = { before: before.uri, after: after.uri };
+  async show(before: Uri, after: Uri): Promise<void> {
+    this.runs = { before, after };
     await commands.executeCommand("setContext", "joinsight.hasComparison", true);
     this.changes.fire();
     await commands.executeCommand(`${VIEW}.focus`);
@@ -63,9 +57,8 @@ export class ComparisonView implements TreeDataProvider<Row>, Disposable {
     const { before, after } = this.runs;
     // The editor lets go of a file that is not shown, and the server with it.
     for (const uri of [before, after]) if (uri.scheme !== "untitled") await workspace.openTextDocument(uri);
-    const asUri = (uri: Uri): string => this.client.code2ProtocolConverter.asUri(uri);
-    const compared = await this.client.sendRequest(COMPARE, { before: asUri(before), after: asUri(after) });
-    const names = `${basename(before.path)} → ${basename(after.path)}`;
+    const compared = await this.client.sendRequest(COMPARE, { before: before.toString(), after: after.toString() });
+    const names = `${nameOf(before)} → ${nameOf(after)}`;
     this.view.message = inert(`${names}: ${compared?.summary ?? "one of the two was closed."}`);
     return [...(compared?.joins ?? [])];
   }
@@ -73,8 +66,8 @@ export class ComparisonView implements TreeDataProvider<Row>, Disposable {
   getTreeItem(row: Row): TreeItem {
     if ("links" in row) {
       const { Expanded, Collapsed } = TreeItemCollapsibleState;
-      const item = new TreeItem(row.title, row.verdict === "worse" ? Expanded : Collapsed);
-      item.description = row.gist;
+      const item = new TreeItem(inert(row.title), row.verdict === "worse" ? Expanded : Collapsed);
+      item.description = inert(row.gist);
       item.iconPath = ICONS[row.verdict];
       item.tooltip = new MarkdownString(row.markdown);
       return item;

@@ -1,23 +1,24 @@
-// Keeps one document and its picture in step.
-import {
-  commands,
-  Position,
-  Selection,
-  TextEditorRevealType,
-  ViewColumn,
-  window,
-  workspace,
-  type TextDocument,
-  type WebviewPanel,
-} from "vscode";
+// Keeps a plan's text and its picture in step.
+import { commands, Selection, workspace, type Position, type Uri, type WebviewPanel } from "vscode";
 import type { CodeAction, LanguageClient } from "vscode-languageclient/node";
-import type { OperatorDetails, OperatorRef, PictureParams, Place } from "../../../shared/src/picture";
+import type { OperatorDetails, OperatorRef, Picture, PictureParams } from "../../../shared/src/picture";
 import { OPERATOR_AT, OPERATOR_DETAILS, PICTURE } from "../../../shared/src/requests";
+import { nameOf } from "../plans";
+import { showText } from "../show-text";
 import type { FromPage, ToPage } from "./messages";
 
 type Details = OperatorDetails<CodeAction> | null;
 
+const NO_PLAN: Picture = {
+  plans: [],
+  plan: 0,
+  cards: [],
+  joins: { columns: [], rows: [] },
+  notice: "Open a plan to see it here.",
+};
+
 export class PicturePanel {
+  private uri: Uri | undefined;
   private plan = 0;
   private withPlumbing = false;
   private selected: number | undefined;
@@ -26,10 +27,21 @@ export class PicturePanel {
 
   constructor(
     private readonly client: LanguageClient,
-    readonly document: TextDocument,
     private readonly panel: WebviewPanel,
   ) {
     panel.webview.onDidReceiveMessage((message: FromPage) => this.inTurn(() => this.receive(message)));
+  }
+
+  shows(uri: Uri | undefined): boolean {
+    return uri?.toString() === this.uri?.toString();
+  }
+
+  turnTo(uri: Uri | undefined): void {
+    this.inTurn(async () => {
+      if (this.shows(uri)) return;
+      [this.uri, this.plan, this.selected] = [uri, 0, undefined];
+      await this.draw(true);
+    });
   }
 
   /** `start` is the index of a plan, or a place in the text. */
@@ -80,16 +92,15 @@ export class PicturePanel {
       case "select": {
         this.selected = message.id;
         const details = await this.describe();
-        return details && this.reveal(details.place, message.movesFocus);
+        return details && this.reveal(details.name, message.movesFocus);
       }
       case "fix":
-        return this.apply(message.title);
+        return this.uri && message.uri === this.uri.toString() && this.apply(this.uri, message.title);
     }
   }
 
   private get params(): PictureParams {
-    const uri = this.client.code2ProtocolConverter.asUri(this.document.uri);
-    return { textDocument: { uri }, plan: this.plan, withPlumbing: this.withPlumbing };
+    return { textDocument: { uri: this.uri?.toString() ?? "" }, plan: this.plan, withPlumbing: this.withPlumbing };
   }
 
   private operatorAt({ line, character }: Position): Promise<OperatorRef | null> {
@@ -106,12 +117,13 @@ export class PicturePanel {
   }
 
   private async draw(isNew: boolean): Promise<void> {
-    const picture = await this.client.sendRequest(PICTURE, this.params);
-    if (!picture) return;
+    const picture = (await this.client.sendRequest(PICTURE, this.params)) ?? NO_PLAN;
+    const file = this.uri ? { uri: this.uri.toString(), name: nameOf(this.uri) } : null;
+    this.panel.title = file ? `Plan of ${file.name}` : "Plan";
     this.plan = picture.plan;
     if (![...picture.cards, ...picture.joins.rows].some(({ id }) => id === this.selected))
       this.selected = picture.joins.rows[0]?.id;
-    this.post({ kind: "picture", picture, withPlumbing: this.withPlumbing, isNew });
+    this.post({ kind: "picture", file, picture, withPlumbing: this.withPlumbing, isNew });
     await this.showSelection();
   }
 
@@ -126,23 +138,22 @@ export class PicturePanel {
     return details;
   }
 
-  private async reveal({ line, character }: Place, movesFocus: boolean): Promise<void> {
-    const viewColumn =
-      window.visibleTextEditors.find(({ document }) => document === this.document)?.viewColumn ??
-      (this.panel.viewColumn === ViewColumn.One ? ViewColumn.Two : ViewColumn.One);
-    const position = new Position(line, character);
-    const editor = await window.showTextDocument(this.document, { viewColumn, preserveFocus: true });
-    editor.selection = new Selection(position, position);
-    editor.revealRange(editor.selection, TextEditorRevealType.InCenterIfOutsideViewport);
+  private async reveal(name: NonNullable<Details>["name"], movesFocus: boolean): Promise<void> {
+    if (!this.uri) return;
+    await showText(this.uri, { selection: this.client.protocol2CodeConverter.asRange(name), preserveFocus: true });
     // The focus moves last, or setting the cursor would undo a key pressed meanwhile.
-    if (movesFocus) await window.showTextDocument(this.document, { viewColumn });
+    if (movesFocus) await showText(this.uri);
   }
 
-  /** Asked for afresh, since the text may have changed under the button. */
-  private async apply(title: string): Promise<void> {
+  /** Asked for afresh, since the text may have changed under the button. The edited text gets the focus, for Undo. */
+  private async apply(uri: Uri, title: string): Promise<void> {
     const { edit, command } = (await this.details())?.fixes.find((fix) => fix.title === title) ?? {};
-    if (edit) await workspace.applyEdit(await this.client.protocol2CodeConverter.asWorkspaceEdit(edit));
     // A command may wait for the user, and the picture must not.
     if (command) void commands.executeCommand(command.command, ...((command.arguments ?? []) as unknown[]));
+    if (!edit) return;
+    const changes = await this.client.protocol2CodeConverter.asWorkspaceEdit(edit);
+    const line = Math.min(...changes.get(uri).map(({ range }) => range.start.line));
+    await showText(uri, { preview: false, selection: new Selection(line, 0, line, 0) });
+    await workspace.applyEdit(changes);
   }
 }

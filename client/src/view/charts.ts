@@ -21,26 +21,18 @@ function barChart({ caption, top, bars, thresholds }: BarChart): HTMLElement {
     ),
   );
   const lines = thresholds.flatMap(({ at, label }, index) => {
-    if (at === null) return [];
-    const [y, isRight] = [percent(1 - at), index % 2 === 0];
+    const y = percent(1 - at);
     return [
       svg("line", { x2: "100%", y1: y, y2: y }),
-      svg(
-        "text",
-        { x: isRight ? "100%" : 2, y, dy: at > 0.5 ? 12 : -4, "text-anchor": isRight ? "end" : "start" },
-        label,
-      ),
+      svg("text", { x: "100%", y, dy: (at > 0.5 ? 12 : -4) * (index + 1), "text-anchor": "end" }, label),
     ];
   });
-  const above = thresholds
-    .filter(({ at }) => at === null)
-    .map(({ label }) => html("div", { class: "limit" }, `↑ ${label}, off the scale`));
   return html(
     "figure",
-    {},
-    ...above,
+    { class: "partitions" },
+    html("figcaption", {}, `Size of each of ${caption}`),
+    html("div", { class: "axis", "aria-hidden": "true" }, html("span", {}, top), html("span", {}, "0")),
     svg("svg", { class: "bars", role: "img", "aria-label": caption }, ...rects, ...lines),
-    html("figcaption", {}, `${caption}; the top is ${top}`),
   );
 }
 
@@ -67,7 +59,7 @@ export function sideCharts({ title, partitions, gauges }: SideCharts): HTMLEleme
     "section",
     {},
     html("h3", { title }, title),
-    ...(partitions ? [barChart(partitions)] : []),
     ...gauges.map(gauge),
+    ...(partitions ? [barChart(partitions)] : []),
   );
 }

@@ -27,7 +27,7 @@ export function detailsContent(
     ...paragraphs.map((runs) => html("p", {}, ...text(runs))),
     fixList(fixes.filter(({ isPreferred }) => isPreferred)),
     html("div", { class: "sides" }, ...sides.map(sideCharts)),
-    ...(others.length ? [html("h3", {}, "What you can do"), fixList(others)] : []),
+    ...(others.length ? [html("h3", {}, "Other things to try"), fixList(others)] : []),
     html("table", {}, ...rows),
     ...closing.map((runs) => html("p", { class: "quiet" }, ...text(runs))),
   ];

@@ -18,20 +18,21 @@ export class JoinList {
     html("table", { role: "grid", "aria-label": "Joins" }, html("thead", {}, this.head), this.body),
   );
   private table: JoinTable = { columns: [], rows: [] };
-  private sorting = { column: 0, direction: 1 };
+  /** Until a column is chosen, the worst is first. */
+  private sorting = { name: "", direction: 1 };
   private selected: number | null = null;
 
   constructor(private readonly onSelect: OnSelect) {}
 
   draw(table: JoinTable): void {
     this.table = table;
-    this.element.hidden = table.rows.length === 0;
+    this.element.hidden = table.rows.length < 2;
     this.head.replaceChildren(
-      ...table.columns.map((name, column) =>
+      ...table.columns.map((name) =>
         html(
           "th",
           { scope: "col" },
-          button(name, () => this.sortBy(column)),
+          button(name, () => this.sortBy(name)),
         ),
       ),
     );
@@ -50,13 +51,14 @@ export class JoinList {
     if (hasMoved) chosen?.scrollIntoView({ block: "nearest" });
   }
 
-  private sortBy(column: number): void {
-    this.sorting = { column, direction: column === this.sorting.column ? -this.sorting.direction : 1 };
+  private sortBy(name: string): void {
+    this.sorting = { name, direction: name === this.sorting.name ? -this.sorting.direction : 1 };
     this.drawRows();
   }
 
   private drawRows(): void {
-    const { column, direction } = this.sorting;
+    const { name, direction } = this.sorting;
+    const column = this.table.columns.indexOf(name);
     Array.from(this.head.cells).forEach(
       (cell, index) => (cell.ariaSort = index !== column ? null : direction > 0 ? "ascending" : "descending"),
     );

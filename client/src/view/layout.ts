@@ -1,5 +1,5 @@
 import { flextree } from "d3-flextree";
-import type { Card } from "../../../shared/src/picture";
+import type { Drawn as Card } from "./fold";
 
 export interface Box {
   readonly x: number;
@@ -18,12 +18,12 @@ const LINE_HEIGHT = 16;
 const PADDING = 10;
 const CHARACTER_WIDTH = 6.9;
 const [NARROWEST, WIDEST] = [64, 260];
-const [GAP_ACROSS, GAP_DOWN] = [14, 26];
+const [GAP_ACROSS, GAP_DOWN] = [16, 24];
 
 /** Estimated from the text: measuring thousands of cards would lay the page out twice. */
 function sizeOf({ lines }: Card): Pick<Box, "width" | "height"> {
   const longest = Math.max(
-    ...lines.map(({ text, tone }) => text.length * (tone === "hint" || tone === "title" ? 1.12 : 0.92)),
+    ...lines.map(({ text, tone }) => text.length * (tone === "quiet" || tone === "plain" ? 0.94 : 1.1)),
   );
   const width = Math.round(Math.min(WIDEST, Math.max(NARROWEST, longest * CHARACTER_WIDTH + 2 * PADDING)));
   return { width, height: lines.length * LINE_HEIGHT + PADDING };

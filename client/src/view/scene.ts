@@ -2,7 +2,7 @@
 import { html, svg } from "./dom";
 import { boxAround, middleOf, overlap, type Box, type Placed } from "./layout";
 
-const [THINNEST, THICKEST] = [2, 18];
+const [THINNEST, THICKEST] = [2, 14];
 /** Below these scales a card's smaller text, and then its title, cannot be read. */
 const [ONE_LINE, SHAPES_ONLY] = [0.6, 0.22];
 
@@ -11,36 +11,46 @@ const markOf = ({ card: { lines } }: Placed): string | undefined =>
 
 function cardElement(placed: Placed): HTMLElement {
   const { card, x, y, width, height } = placed;
-  const { id, kind, lines } = card;
+  const { id, kind, lines, rank, share, isFold } = card;
   const mark = markOf(placed);
   const element = html(
     "div",
     {
       id: `card-${id}`,
-      class: `card ${kind} ${mark ? `has-${mark}` : ""}`,
+      class: ["card", isFold ? "fold" : kind, mark && `has-${mark}`, rank === 1 && "worst"].filter(Boolean).join(" "),
       role: "option",
       title: lines.map(({ text }) => text).join("\n"),
     },
     ...lines.map(({ text, tone }) => html("div", { class: tone }, text)),
   );
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  element.style.setProperty("--share", `${100 * (share ?? 0)}%`);
   return element;
 }
 
 /** Each input meets its parent on its own side, so that a thick edge does not cover a thin one. */
 function edgeElement(input: Placed, parent: Placed): SVGElement {
-  const { flow, isAside } = input.card;
+  const { rows, isAside } = input.card;
   const reach = parent.width / 2 - THICKEST;
   const [x, y] = [
     middleOf(parent) + Math.max(-reach, Math.min(reach, middleOf(input) - middleOf(parent))),
     parent.y + parent.height,
   ];
   const bend = (y + input.y) / 2;
-  return svg("path", {
+  const width = rows ? THINNEST + rows.width * (THICKEST - THINNEST) : 1;
+  const path = svg("path", {
     d: `M${x},${y - 4}V${y}C${x},${bend} ${middleOf(input)},${bend} ${middleOf(input)},${input.y}v4`,
-    class: isAside ? "aside" : flow === null ? "" : "measured",
-    "stroke-width": flow === null ? 1 : THINNEST + flow * (THICKEST - THINNEST),
+    class: isAside ? "aside" : rows ? "measured" : "",
+    "stroke-width": width,
   });
+  // On the outer side of the curve, where no other edge runs.
+  const side = middleOf(input) < middleOf(parent) ? -1 : 1;
+  const place = {
+    x: middleOf(input) + side * (width / 2 + 4),
+    y: input.y - 7,
+    "text-anchor": side < 0 ? "end" : "start",
+  };
+  return svg("g", {}, path, ...(rows ? [svg("text", place, rows.label)] : []));
 }
 
 /** The whole plan in a few paths. A join with a hint or a warning is drawn larger, so that it still shows. */

@@ -3,10 +3,15 @@ import { pointer, select, type Selection } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 import type { Box } from "./layout";
 
-const MARGIN = 16;
+const MARGIN = 10;
 const [FARTHEST, NEAREST] = [0.005, 2.5];
 /** Below this scale a card's text cannot be read. */
-const READABLE = 0.75;
+const READABLE = 0.85;
+
+interface ViewportEvents {
+  readonly onChange: (view: Box, scale: number) => void;
+  readonly onResize: () => unknown;
+}
 
 export class Viewport {
   private readonly zoom = zoom<HTMLElement, unknown>().scaleExtent([FARTHEST, NEAREST]);
@@ -16,17 +21,20 @@ export class Viewport {
 
   constructor(
     private readonly frame: HTMLElement,
-    private readonly onChange: (view: Box, scale: number) => void,
+    private readonly events: ViewportEvents,
   ) {
     this.zoom.on("zoom", () => this.refresh());
-    new ResizeObserver(([entry]) => this.refresh(entry?.contentRect)).observe(frame);
+    new ResizeObserver(([entry]) => {
+      this.refresh(entry?.contentRect);
+      events.onResize();
+    }).observe(frame);
     this.selection = select(frame).call(this.zoom.clickDistance(4)).on("dblclick.zoom", null);
   }
 
   refresh({ width, height } = this.size): void {
     const { x, y, k } = zoomTransform(this.frame);
     this.size = { width, height };
-    this.onChange({ x: -x / k, y: -y / k, width: width / k, height: height / k }, k);
+    this.events.onChange({ x: -x / k, y: -y / k, width: width / k, height: height / k }, k);
   }
 
   pointOf(event: MouseEvent): Pick<Box, "x" | "y"> {
@@ -44,22 +52,23 @@ export class Viewport {
     this.zoom.translateBy(this.selection, x / k, y / k);
   }
 
-  fit(box: Box): void {
-    this.centre(box, this.scaleToFit(box));
+  canRead(box: Box): boolean {
+    return this.scaleToFit(box) >= READABLE;
   }
 
   /** The whole if it can be read at that size, else the part that matters. */
-  start(whole: Box, part: Box | undefined): void {
-    if (!part || this.scaleToFit(whole) >= READABLE) this.fit(whole);
-    else this.centre(part, READABLE + 0.1);
+  start(whole: Box, part = whole): void {
+    if (this.canRead(whole)) this.centre(whole, this.scaleToFit(whole));
+    else this.centre(part, READABLE);
   }
 
+  /** Zooms to a box, unless it can be read where it is. */
   reveal(box: Box): void {
     const now = zoomTransform(this.frame);
     const [left, top] = now.apply([box.x, box.y]);
     const [right, bottom] = now.apply([box.x + box.width, box.y + box.height]);
-    if (left < 0 || top < 0 || right > this.frame.clientWidth || bottom > this.frame.clientHeight)
-      this.centre(box, now.k);
+    const isOutside = left < 0 || top < 0 || right > this.frame.clientWidth || bottom > this.frame.clientHeight;
+    if (isOutside || now.k < READABLE) this.centre(box, Math.max(1, now.k));
   }
 
   private scaleToFit({ width, height }: Box): number {
