@@ -8,7 +8,7 @@ export default defineConfig({
     projects: [
       project("unit", ["{shared,server}/test/**/*.test.ts", "test/*.test.ts"], 2 * MINUTE),
       project("editor", ["test/editor/host.test.ts"], 5 * MINUTE),
-      project("browser", ["test/editor/{installed,compare}.test.ts"], 5 * MINUTE),
+      project("browser", ["test/editor/!(host).test.ts"], 5 * MINUTE),
       project("install", ["test/install/*.test.ts"], 10 * MINUTE),
       project("spark", ["test/spark/!(table-formats).test.ts"], 15 * MINUTE),
       project("formats", ["test/spark/table-formats.test.ts"], 15 * MINUTE),

@@ -1,17 +1,15 @@
 // The time to a first answer on one large log, beside Spark's History Server.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { freePort } from "../support/port";
+import { sparkEnvironment, sparkPython } from "../spark/session";
+import { withHistoryServer } from "../support/history-server";
 import { race, report } from "./measure";
 
 const LOG_SIZE = 100e6;
-const LOOPBACK = { ...process.env, SPARK_LOCAL_IP: "127.0.0.1" };
 const JOB = `
-import os, sys, pyspark
+import sys, pyspark
 spark = (pyspark.sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
   .config("spark.eventLog.enabled", "true").config("spark.eventLog.dir", sys.argv[1])
   .config("spark.eventLog.compress", "false").config("spark.eventLog.rolling.enabled", "false")
@@ -19,7 +17,6 @@ spark = (pyspark.sql.SparkSession.builder.master("local[2]").config("spark.ui.en
   .config("spark.sql.adaptive.coalescePartitions.enabled", "false").getOrCreate())
 spark.range(20000).selectExpr("id % 5000 AS k").join(spark.range(5000).selectExpr("id * 2 AS k"), "k").count()
 spark.stop()
-print(os.path.dirname(pyspark.__file__))
 `;
 const IDS =
   /("(?:executionId|rootExecutionId|Job ID|Stage ID|Task ID|RDD ID|ID|accumulatorId)":|execution\.(?:root\.)?id":"|"(?:Stage IDs|Parent IDs)":\[|\[(?=\d+,\d+\]))(\d+)/g;
@@ -47,44 +44,27 @@ function grow(real, path) {
 }
 
 /** The server's start-up is not counted. Its first request for an application replays the log. */
-async function firstAnswer(sparkHome, logs, id, queries) {
-  const port = await freePort();
-  const settings = [`-Dspark.history.fs.logDirectory=${logs}`, `-Dspark.history.ui.port=${port}`];
-  const args = ["-cp", join(sparkHome, "jars", "*"), ...settings, "org.apache.spark.deploy.history.HistoryServer"];
-  const server = spawn("java", args, { env: LOOPBACK, stdio: "ignore" });
-  const closed = once(server, "close");
-  const ask = (path) => fetch(`http://127.0.0.1:${port}/api/v1/applications${path}`).then((reply) => reply.json());
-  try {
-    while (!(await ask("").catch(() => [])).length) {
-      if (server.exitCode !== null) throw new Error("The History Server did not start.");
-      await setTimeout(500);
-    }
+const firstAnswer = (logs, id, queries) =>
+  withHistoryServer(logs, async (ask) => {
     const start = performance.now();
-    const listed = await ask(`/${id}/sql?details=false&planDescription=false&length=${queries}`);
+    const listed = await (await ask(`/${id}/sql?details=false&planDescription=false&length=${queries}`)).json();
     if (listed.length === 0) throw new Error("The History Server listed no query.");
     return { ms: performance.now() - start };
-  } finally {
-    server.kill();
-    await closed;
-  }
-}
+  });
 
 export async function historyServer() {
-  if (!process.env.SPARK_PYTHON) throw new Error("Set SPARK_PYTHON to a Python that has pyspark.");
   const folder = mkdtempSync(join(tmpdir(), "joinsight-bench-"));
   try {
     const [real, logs] = [join(folder, "real"), join(folder, "logs")];
     for (const each of [real, logs]) mkdirSync(each);
-    const env = { ...LOOPBACK, PYSPARK_PYTHON: process.env.SPARK_PYTHON };
-    const sparkHome = execFileSync(env.PYSPARK_PYTHON, ["-c", JOB, real], {
-      env,
-      encoding: "utf8",
+    execFileSync(sparkPython(), ["-c", JOB, real], {
+      env: sparkEnvironment(),
       stdio: "pipe",
-    }).trim();
+    });
     const id = readdirSync(real).find((name) => !name.startsWith("."));
     const queries = grow(join(real, id), join(logs, id));
     const { ratio, times } = await race(
-      () => firstAnswer(sparkHome, logs, id, queries),
+      () => firstAnswer(logs, id, queries),
       () => execFileSync(process.execPath, ["dist/cli.js", "explain", join(logs, id)]),
       { warmUp: 0, rounds: 1 },
     );

@@ -24,12 +24,14 @@ async function frameTimes(keys) {
 
 const repeated = (count, ...presses) => presses.flatMap((press) => Array(count).fill(press));
 const PAN = repeated(5, { key: "ArrowLeft", shiftKey: true }, { key: "ArrowRight", shiftKey: true });
-const MOTIONS = { pan: PAN, zoom: repeated(10, { key: "-" }, { key: "+" }), "pan the whole": [{ key: "0" }, ...PAN] };
+const MOTIONS = { pan: PAN, zoom: repeated(10, { key: "-" }, { key: "+" }), "pan the whole": PAN };
+/** Each motion starts unfolded, and the last from far enough to see everything. */
+const SET_UP = { "pan the whole": repeated(12, { key: "-" }) };
 
 export async function picture() {
   const browser = await launchChromium();
   const page = await browser.newPage({ viewport: { width: 900, height: 1000 } });
-  await page.addScriptTag({ content: "acquireVsCodeApi = () => ({ postMessage() {} })" });
+  await page.addScriptTag({ content: "acquireVsCodeApi = () => ({ postMessage() {}, setState() {} })" });
   await page.addStyleTag({ content: THEME });
   await page.addStyleTag({ path: "dist/picture.css" });
   await page.addScriptTag({ path: "dist/picture.js" });
@@ -39,10 +41,11 @@ export async function picture() {
   const drawn = pictureOf(analysis.report, { plan: 0, withPlumbing: true });
   for (const [name, keys] of Object.entries(MOTIONS)) {
     for (const message of [
-      { kind: "picture", picture: drawn, isNew: true },
+      { kind: "picture", file: null, picture: drawn, isNew: true },
       { kind: "selection", id: drawn.joins.rows[0].id },
     ])
       await page.evaluate((data) => globalThis.dispatchEvent(new MessageEvent("message", { data })), message);
+    for (const { key } of [{ key: "u" }, ...(SET_UP[name] ?? [])]) await page.locator(".graph").press(key);
     const times = await page.evaluate(frameTimes, keys);
     const mean = times.reduce((sum, time) => sum + time) / times.length;
     report(

@@ -68,11 +68,17 @@ export async function startCodeServer({ vsix = undefined, settings = {}, isTrust
 
   return {
     folder,
+    /** The extension keeps logs for each workspace, so a test that lists them needs its own. */
+    newFolder() {
+      this.folder = mkdtempSync(join(home, "plans-"));
+    },
     /** Each with its own storage, so that none inherits another's layout or editors. */
     newPage: (viewport = { width: 1280, height: 800 }) =>
       browser.newPage({ viewport, permissions: ["clipboard-read", "clipboard-write"] }),
     remote: (path) => `vscode-remote://${host}${path}`,
-    url: (payload) => `http://${host}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`,
+    url(payload = []) {
+      return `http://${host}/?${new URLSearchParams({ folder: this.folder, payload: JSON.stringify(payload) })}`;
+    },
     async stop() {
       await browser.close();
       process.kill(-server.pid, "SIGKILL");

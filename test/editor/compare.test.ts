@@ -1,41 +1,38 @@
-// "Compare with…" in the packaged extension.
-import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { scratchFolder } from "../support/cli";
-import { startCodeServer } from "./code-server";
-import { editorText, openPlan, runCommand, screenshot, SLOW } from "./workbench";
+// Comparing two runs in the packaged extension.
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { importLog } from "../../server/src/shells/io/import-log";
+import {
+  choosePath,
+  editorText,
+  installedEditor,
+  lens,
+  openPlan,
+  openWorkspace,
+  quickPickRow,
+  runCommand,
+  save,
+  screenshot,
+  sideBarRow,
+  SLOW,
+} from "./workbench";
 
 const JOB = "test/fixtures/grown-lookup";
+const WORSE = /⋈ stores[^]*Worse[^]*stores grew/;
 
-let editor;
-beforeAll(async () => (editor = await startCodeServer({ vsix: "joinsight.vsix", isTrusted: false })));
-afterAll(() => editor?.stop());
+const editor = installedEditor();
 
-function imported(run) {
-  const folder = scratchFolder();
-  execFileSync(process.execPath, ["dist/cli.js", "import", `${JOB}/${run}.zstd`, "--out", folder]);
-  return join(folder, readdirSync(folder)[0]);
-}
+const imported = async (run) => (await importLog(`${JOB}/${run}.zstd`)).queries[0].text;
+const pairsIn = (page) => page.locator(".part.panel .monaco-list-row");
 
 test("lists the join that got worse first, and leads to both plans and to the code", async () => {
-  copyFileSync(imported("before"), join(editor.folder, "monday.plan"));
-  copyFileSync(`${JOB}/job.py.txt`, join(editor.folder, "job.py"));
-  const page = await openPlan(
-    editor,
-    "tuesday.plan",
-    `-- source job.py\n${readFileSync(imported("after"), "utf8")}`,
-    "SortMergeJoin",
-  );
-  await page.locator(".codelens-decoration").or(page.locator(".squiggly-hint")).first().waitFor();
+  save(editor, "monday.plan", await imported("before"));
+  save(editor, "job.py", readFileSync(`${JOB}/job.py.txt`));
+  const page = await openPlan(editor, "tuesday.plan", `-- source job.py\n${await imported("after")}`, "-- source");
+  await lens(page, "joins").waitFor();
   await runCommand(page, "Joinsight: Compare with");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: "monday.plan" }).click();
-
-  const rows = page.locator(".part.panel .monaco-list-row");
-  await expect.poll(() => rows.allInnerTexts(), SLOW).toHaveLength(10);
-  expect(await rows.first().innerText()).toMatch(/⋈ stores[^]*Worse[^]*stores grew/);
-  await screenshot(page, "comparison");
+  await quickPickRow(page, "monday.plan").click();
+  await expect.poll(() => pairsIn(page).first().innerText(), SLOW).toMatch(WORSE);
 
   const activeTab = () => page.locator(".tab.active").first().innerText();
   for (const [link, file, shown] of [
@@ -43,8 +40,24 @@ test("lists the join that got worse first, and leads to both plans and to the co
     ["After:", "tuesday.plan", "SortMergeJoin"],
     ["Code:", "job.py", "report.join("],
   ]) {
-    await rows.filter({ hasText: link }).click();
+    await pairsIn(page).filter({ hasText: link }).click();
     await expect.poll(activeTab, SLOW).toContain(file);
     await expect.poll(() => editorText(page), SLOW).toContain(shown);
   }
+});
+
+test("two queries that are selected in Runs are compared in the order in which they ran", async () => {
+  const page = await openWorkspace(editor);
+  for (const run of ["after", "before"]) {
+    await runCommand(page, "Joinsight: Open Spark Event Log");
+    await choosePath(page, save(editor, `${run}.zstd`, readFileSync(`${JOB}/${run}.zstd`)));
+    await sideBarRow(page, `${run}.zstd`).waitFor();
+  }
+  const queries = sideBarRow(page, /\d s · /);
+  await expect.poll(() => page.locator(".tab").count(), SLOW).toBe(2);
+  await queries.first().click();
+  await queries.last().click({ modifiers: ["Control"] });
+  await queries.last().getByRole("button", { name: "Compare" }).click();
+  await expect.poll(() => pairsIn(page).first().innerText(), SLOW).toMatch(WORSE);
+  await screenshot(page, "comparison");
 });

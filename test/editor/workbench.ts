@@ -1,30 +1,90 @@
 // What a user does in the workbench, with a real mouse and keyboard.
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect } from "vitest";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from "vitest";
+import { startCodeServer } from "./code-server";
 
 export const SLOW = { timeout: 45_000, interval: 250 };
 
+/** The packaged extension, in a workspace that is not trusted and is empty at the start of each test. */
+export function installedEditor() {
+  const editor = {};
+  const settings = { "workbench.colorTheme": "Default Dark Modern" };
+  beforeAll(
+    async () =>
+      void Object.assign(editor, await startCodeServer({ vsix: "joinsight.vsix", isTrusted: false, settings })),
+  );
+  beforeEach(() => editor.newFolder());
+  afterAll(() => editor.stop?.());
+  return editor;
+}
+
+export function save(editor, name, content) {
+  const path = join(editor.folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export async function openWorkspace(editor, payload) {
+  const page = await editor.newPage();
+  onTestFinished(async ({ task }) => {
+    if (task.result.state === "fail") await screenshot(page, `failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
+    await page.close();
+  });
+  await page.goto(editor.url(payload));
+  await page.locator(".activitybar").getByRole("tab", { name: "Joinsight" }).waitFor();
+  return page;
+}
+
 /** Opens a file with the cursor inside the first `needle`. */
 export async function openPlan(editor, name, text, needle) {
-  const path = join(editor.folder, name);
-  writeFileSync(path, text);
   const above = text.slice(0, text.indexOf(needle)).split("\n");
-  const page = await editor.newPage();
-  await page.goto(
-    editor.url([
-      ["openFile", editor.remote(`${path}:${above.length}:${above.at(-1).length + 4}`)],
-      ["gotoLineMode", "true"],
-    ]),
-  );
+  const page = await openWorkspace(editor, [
+    ["openFile", editor.remote(`${save(editor, name, text)}:${above.length}:${above.at(-1).length + 4}`)],
+    ["gotoLineMode", "true"],
+  ]);
   await page.locator(".view-line").first().waitFor();
   return page;
 }
 
+/** Without the file that the page was opened on, which would open again. */
+export async function reload(editor, page) {
+  // The workbench writes its layout to storage every few seconds.
+  await page.waitForTimeout(6000);
+  await page.goto(editor.url());
+}
+
+export const quickPickRow = (page, hasText) => page.locator(".quick-input-list .monaco-list-row", { hasText });
+export const sideBarRow = (page, hasText) => page.locator(".part.sidebar .monaco-list-row", { hasText });
+export const lens = (page, hasText) => page.locator(".codelens-decoration a", { hasText });
+export const editorOf = (page, name) => page.locator(`.monaco-editor[data-uri$='${name}']`);
+
+export const textOf = async (editor) =>
+  (await editor.locator(".view-lines").first().innerText()).replaceAll("\u00A0", " ");
+
+/** Gives a path to the file dialog. */
+export async function choosePath(page, path) {
+  const input = page.locator(".quick-input-box input");
+  await expect.poll(() => input.inputValue(), SLOW).toMatch(/^\//);
+  await input.fill(path);
+  await page.waitForTimeout(700);
+  await page
+    .locator(".quick-input-action .monaco-button", { hasText: /Open|OK|Save/ })
+    .first()
+    .click();
+}
+
+/** The palette lists the commands that there were when it opened, and ours come a moment after the workbench. */
 export async function runCommand(page, title) {
-  await page.keyboard.press("F1");
-  await page.locator(".quick-input-box input").fill(`>${title}`);
-  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
+  const search = async (attempt) => {
+    if (attempt > 0) await page.keyboard.press("Escape");
+    await page.keyboard.press("F1");
+    await page.locator(".quick-input-box input").fill(`>${title}`);
+    const row = page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title });
+    await row.waitFor({ timeout: 3000 }).catch((error) => (attempt < 10 ? search(attempt + 1) : Promise.reject(error)));
+  };
+  await search(0);
   await page.keyboard.press("Enter");
 }
 
@@ -53,8 +113,7 @@ export async function openQuickFixes(page, first) {
   await expect.poll(press, SLOW).toContain(first);
 }
 
-export const editorText = async (page) =>
-  (await page.locator(".editor-instance .view-lines").first().innerText()).replaceAll("\u00A0", " ");
+export const editorText = (page) => textOf(page.locator(".editor-instance"));
 
 export async function screenshot(page, name) {
   mkdirSync("test/output", { recursive: true });
