@@ -34,3 +34,19 @@ test("a folded plan is still one tree, with the focus as it is and every join co
     { seed: 15 },
   );
 });
+
+test("a subquery without a join is left out for room, unless it holds the focus", () => {
+  const main = cardsFrom([
+    [0, "join"],
+    [0, "scan"],
+    [0, "scan"],
+  ]);
+  const subquery = [
+    { ...main[1], id: 3, kind: "other", parent: null },
+    { ...main[1], id: 4, parent: 3 },
+  ];
+  const idsAround = (focus) =>
+    foldToFit([...main, ...subquery], focus, ({ length }) => length <= 3).map(({ id }) => id);
+  expect(idsAround(0)).toEqual([0, 1, 2]);
+  expect(idsAround(4)).toEqual([0, 3, 4]);
+});

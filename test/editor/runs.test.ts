@@ -117,7 +117,7 @@ test("a rolling log's folder is listed slowest first with its repeats grouped, a
   await runCommand(page, "Joinsight: Open Spark Event Log");
   await choosePath(page, `${folder}/`);
   await expect.poll(() => editorText(page), SLOW).toContain("-- Query 6: broken");
-  const queries = async () => (await rowsIn(page)).flatMap((row) => /^.*\d s · \w+/.exec(row) ?? []);
+  const queries = async () => (await rowsIn(page)).flatMap((row) => /^.*\d s · \w+?(?=query|\b)/.exec(row) ?? []);
   const listed = ["9.0 s · slow", "4.0 s · 2", "2.0 s · quick", "failed after 0.5 s · broken"];
   await expect.poll(queries, SLOW).toEqual(listed);
   await sideBarRow(page, "broken").locator(".codicon-error").waitFor();
@@ -125,6 +125,7 @@ test("a rolling log's folder is listed slowest first with its repeats grouped, a
 
   rmSync(folder, { recursive: true });
   await reload(editor, page);
+  await page.locator(".activitybar").getByRole("tab", { name: "Joinsight" }).click();
   await expect.poll(queries, SLOW).toEqual(listed);
   await sideBarRow(page, "2 repeats").click();
   await sideBarRow(page, "batch = 1").click();

@@ -63,14 +63,18 @@ export const editorOf = (page, name) => page.locator(`.monaco-editor[data-uri$='
 export const textOf = async (editor) =>
   (await editor.locator(".view-lines").first().innerText()).replaceAll("\u00A0", " ");
 
-/** Gives a path to the file dialog. */
+/** Gives a path to the file dialog, which writes its own over it while it lists the first folder. */
 export async function choosePath(page, path) {
   const input = page.locator(".quick-input-box input");
   await expect.poll(() => input.inputValue(), SLOW).toMatch(/^\//);
-  await input.fill(path);
-  await page.waitForTimeout(700);
+  const fill = async () => {
+    await input.fill(path);
+    await page.waitForTimeout(1000);
+    return input.inputValue();
+  };
+  await expect.poll(fill, SLOW).toBe(path);
   await page
-    .locator(".quick-input-action .monaco-button", { hasText: /Open|OK|Save/ })
+    .locator(".quick-input-action .monaco-button", { hasText: /Open|OK|Save|Compare/ })
     .first()
     .click();
 }

@@ -1,25 +1,28 @@
 // Which two runs to compare.
 import { window, type Uri } from "vscode";
-import { isPlan } from "../plans";
+import { planEditor } from "../plans";
 import type { Runs } from "../runs/commands";
 import type { Row } from "../runs/rows";
-import { queryOf } from "../runs/store";
 import { chooseRun } from "./choose";
 import type { ComparisonView } from "./view";
 
-/** The plan that is given, or else the active one, is the later run. */
-export async function compareWith(view: ComparisonView, runs: Runs, plan?: Uri): Promise<void> {
-  const active = window.activeTextEditor?.document;
-  const after = plan ?? (isPlan(active) ? active.uri : await chooseRun(runs, "The later run"));
-  const before = after && (await chooseRun(runs, "The earlier run, to compare it with", after));
-  if (before) await view.show(before, after);
+/** Two logs' queries are taken in the order in which they ran, whichever was chosen first. */
+function showInOrder(view: ComparisonView, { store }: Runs, before: Uri, after: Uri): Promise<void> {
+  const [first, second] = [before, after].map((uri) => store.queryAt(uri));
+  return first && second && first.startTime > second.startTime ? view.show(after, before) : view.show(before, after);
 }
 
-/** Two selected queries are taken in the order in which they ran. For one, the other is asked for. */
+/** The plan that is given, or else the one in view, is taken for the later run. */
+export async function compareWith(view: ComparisonView, runs: Runs, plan?: Uri): Promise<void> {
+  const after = plan ?? planEditor()?.document.uri ?? (await chooseRun(runs, "The later run"));
+  const before = after && (await chooseRun(runs, "The earlier run, to compare it with", after));
+  if (before) await showInOrder(view, runs, before, after);
+}
+
+/** For one selected query, the other is asked for. */
 export async function compareRows(view: ComparisonView, runs: Runs, rows: readonly Row[]): Promise<void> {
   const queries = rows.filter((row) => row.kind === "query");
   if (queries.length > 2) return void window.showInformationMessage("Select two queries to compare them.");
-  const inOrder = queries.sort((a, b) => queryOf(a).startTime - queryOf(b).startTime);
-  const [first, second] = await Promise.all(inOrder.map((query) => runs.store.planOf(query)));
-  await (first && second ? view.show(first, second) : compareWith(view, runs, first));
+  const [first, second] = await Promise.all(queries.map((query) => runs.store.planOf(query)));
+  await (first && second ? showInOrder(view, runs, first, second) : compareWith(view, runs, first));
 }

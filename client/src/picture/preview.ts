@@ -1,5 +1,15 @@
 // The one picture, and which plan it shows: the active one, else one in view, else the last for as long as it is open.
-import { commands, Disposable, languages, Uri, ViewColumn, window, workspace, type WebviewPanel } from "vscode";
+import {
+  commands,
+  Disposable,
+  languages,
+  Uri,
+  ViewColumn,
+  window,
+  workspace,
+  type TextEditor,
+  type WebviewPanel,
+} from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { askForPlan, isPlan, planEditor } from "../plans";
 import { hasTab, PICTURE_VIEW } from "../show-text";
@@ -9,16 +19,19 @@ import { PicturePanel } from "./panel";
 
 /** An editor opens in the active group unless that is locked, and a click in the picture makes its group active. */
 function keepColumn(view: WebviewPanel): void {
-  const ready = view.webview.onDidReceiveMessage(() => {
-    ready.dispose();
-    if (!view.active) return;
-    const column = view.viewColumn;
-    void commands.executeCommand("workbench.action.lockEditorGroup");
-    view.onDidDispose(() => {
-      if (window.tabGroups.activeTabGroup.viewColumn === column)
-        void commands.executeCommand("workbench.action.unlockEditorGroup");
-    });
+  if (!view.active) return;
+  const column = view.viewColumn;
+  void commands.executeCommand("workbench.action.lockEditorGroup");
+  view.onDidDispose(() => {
+    if (window.tabGroups.activeTabGroup.viewColumn === column)
+      void commands.executeCommand("workbench.action.unlockEditorGroup");
   });
+}
+
+/** The picture takes half of the text's width, and a deep join's name lies far to the right. */
+function keepCursorInView(text: TextEditor): void {
+  const word = text.document.getWordRangeAtPosition(text.selection.active);
+  if (word && text.visibleRanges.some((range) => range.contains(word))) text.revealRange(word);
 }
 
 export class PicturePreview implements Disposable {
@@ -62,14 +75,18 @@ export class PicturePreview implements Disposable {
   show(uri?: Uri | string, plan?: unknown): void {
     const editor = planEditor(uri);
     if (!editor) return askForPlan();
-    const panel = this.panel ?? this.create();
+    const panel = this.panel ?? this.create(editor);
     this.turnTo(editor.document.uri);
     panel.show(typeof plan === "number" ? plan : editor.selection.active);
   }
 
-  private create(): PicturePanel {
+  private create(text: TextEditor): PicturePanel {
     const view = window.createWebviewPanel(PICTURE_VIEW, "Plan", ViewColumn.Beside, { retainContextWhenHidden: true });
-    keepColumn(view);
+    const ready = view.webview.onDidReceiveMessage(() => {
+      ready.dispose();
+      keepColumn(view);
+      keepCursorInView(text);
+    });
     return this.adopt(view);
   }
 

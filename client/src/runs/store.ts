@@ -74,6 +74,11 @@ export class LogStore {
     return Uri.file(this.planPath(query));
   }
 
+  queryAt(uri: Uri): LoggedQuery | undefined {
+    const kept = this.logs.flatMap(queriesIn).find((each) => this.uriOf(each).toString() === uri.toString());
+    return kept && queryOf(kept);
+  }
+
   holds(uri: Uri): boolean {
     return uri.path.startsWith(`${Uri.file(this.root).path}/`);
   }

@@ -39,6 +39,13 @@ function foldedAround(cards: readonly Card[], kept: ReadonlySet<number>): Drawn[
     groupOf.set(card.id, above ?? [card]);
   }
   const drawn = new Map([...new Set(groupOf.values())].map((members) => [members, foldOf(members)]));
+  const hasKept = new Set(
+    cards.filter(({ id }) => kept.has(id)).flatMap(({ id, parent }) => [groupOf.get(id), groupOf.get(parent)]),
+  );
+  // A subquery is a tree of its own, and one without a join would only take the room.
+  for (const members of drawn.keys())
+    if (members[0].parent === null && !hasKept.has(members) && !members.some(({ kind }) => kind === "join"))
+      drawn.delete(members);
   return [...drawn.values()].map((card) => {
     const above = groupOf.get(card.parent);
     return { ...card, parent: (above && drawn.get(above)?.id) ?? null };
