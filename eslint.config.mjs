@@ -16,7 +16,7 @@ const forbid = (files, ...patterns) => ({
 });
 
 const NO_IO = [
-  "^(vscode|node:)|/(client|shells)/|/shared/src/(requests|comparison|source-edit)$",
+  "^(vscode|node:(?!zlib|stream$))|/(client|shells)/|/shared/src/(requests|comparison|source-edit)$",
   "Only the shells know LSP or do I/O.",
 ];
 

@@ -2,7 +2,7 @@
 import { isCompressed } from "../read/eventlog/codecs";
 import { eventNameAt } from "../read/eventlog/events";
 import { readRuns } from "../read/eventlog/runs";
-import type { Gunzip, LogFile } from "../read/eventlog/source";
+import type { LogFile } from "../read/eventlog/source";
 import { NO_LOG } from "./event-log";
 import { listingOf, type ImportedLog } from "./log-listing";
 
@@ -17,12 +17,8 @@ export function opensLog(start: Buffer): boolean {
 }
 
 /** `onProgress` gets a share from 0 to 1. Where no file is a log that we read, the error's message tells the user why. */
-export async function readLog(
-  files: readonly LogFile[],
-  gunzip: Gunzip,
-  onProgress?: (share: number) => void,
-): Promise<ImportedLog> {
-  const readings = await readRuns(files, gunzip, onProgress);
+export async function readLog(files: readonly LogFile[], onProgress?: (share: number) => void): Promise<ImportedLog> {
+  const readings = await readRuns(files, onProgress);
   const listing = listingOf(readings);
   if (readings.every((reading) => "refusal" in reading)) throw new Error(listing.notices[0] ?? NO_LOG);
   return listing;

@@ -1,11 +1,13 @@
 // Spark frames lz4 and snappy as its Java libraries do, so the framing is ours and the blocks are the libraries'.
+import { pipeline, Readable } from "node:stream";
+import { constants, createGunzip } from "node:zlib";
 import { decompressBlock } from "lz4js";
 import { uncompress } from "snappyjs";
 import { ZSTDDecoder } from "zstddec/stream";
 import { MiB } from "../../../../shared/src/setting-values";
 import { ByteReader } from "./byte-reader";
 import type { Codec } from "./model";
-import { cutOff, DamagedLog, UnreadableLog, type Bytes, type Gunzip } from "./source";
+import { cutOff, DamagedLog, UnreadableLog, type Bytes } from "./source";
 
 /** Spark writes blocks of 32 KiB unless told otherwise. */
 const LARGEST_BLOCK = 64 * MiB;
@@ -74,9 +76,12 @@ async function* zstd(reader: ByteReader): Bytes {
   }
 }
 
-async function* gzip(reader: ByteReader, gunzip: Gunzip): Bytes {
+/** The flush mode lets a cut-off file give what it has. Each chunk is a trip to zlib's thread, so 16 KiB would be slow. */
+const GUNZIP = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 18 };
+
+async function* gzip(reader: ByteReader): Bytes {
   try {
-    yield* gunzip(reader.rest());
+    yield* pipeline(Readable.from(reader.rest()), createGunzip(GUNZIP), () => undefined) as Bytes;
   } catch {
     throw damaged("gzip");
   }
@@ -88,14 +93,14 @@ const LZF_MAGIC = ["ZV\0", "ZV\x01"];
 export const isCompressed = (opening: Buffer): boolean =>
   [...Object.values(MAGIC), ...LZF_MAGIC].some((magic) => opensWith(opening, magic));
 
-/** Goes by the first bytes, since a download often loses its extension. `gunzip` is Node's, which a shell hands in. */
-export async function decompressed(bytes: Bytes, gunzip: Gunzip): Promise<Bytes> {
+/** Goes by the first bytes, since a download often loses its extension. */
+export async function decompressed(bytes: Bytes): Promise<Bytes> {
   const reader = new ByteReader(bytes);
   const opening = await reader.peek(8);
   if (opensWith(opening, MAGIC.zstd)) return zstd(reader);
   if (opensWith(opening, MAGIC.lz4)) return lz4(reader);
   if (opensWith(opening, MAGIC.snappy)) return snappy(reader);
-  if (opensWith(opening, MAGIC.gzip)) return gzip(reader, gunzip);
+  if (opensWith(opening, MAGIC.gzip)) return gzip(reader);
   if (LZF_MAGIC.some((magic) => opensWith(opening, magic))) throw new UnreadableLog("lzf");
   return reader.rest();
 }

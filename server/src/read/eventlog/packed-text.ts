@@ -1,6 +1,10 @@
 // A log's plans can come to hundreds of megabytes, and each is needed only for a moment.
-import { deflateSync, inflateSync } from "fflate";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 
-export const pack = (text: string): Uint8Array => deflateSync(new TextEncoder().encode(text));
+/** The default quality takes a hundred times as long. */
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } };
 
-export const unpack = (packed: Uint8Array): string => new TextDecoder().decode(inflateSync(packed));
+/** A copy, since the result is a view of a larger buffer. */
+export const pack = (text: string): Uint8Array => new Uint8Array(brotliCompressSync(text, QUICK));
+
+export const unpack = (packed: Uint8Array): string => brotliDecompressSync(packed).toString();

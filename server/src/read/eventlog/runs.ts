@@ -5,7 +5,7 @@ import { applicationsAmong, partNumber } from "./layout";
 import type { Damage, Notice, Reading } from "./model";
 import { queriesOf } from "./queries";
 import { Recorder } from "./recorder";
-import { cutOff, DamagedLog, UnreadableLog, type Bytes, type Gunzip, type LogFile } from "./source";
+import { cutOff, DamagedLog, UnreadableLog, type Bytes, type LogFile } from "./source";
 
 /** How many numbers are missing between the least and the greatest. */
 function gapsAmong(numbers: readonly number[]): number {
@@ -57,11 +57,7 @@ async function readRun(files: readonly LogFile[], bytesOf: (part: LogFile) => Pr
 }
 
 /** Streams the files; `onProgress` gets a share from 0 to 1. */
-export async function readRuns(
-  files: readonly LogFile[],
-  gunzip: Gunzip,
-  onProgress?: (share: number) => void,
-): Promise<Reading[]> {
+export async function readRuns(files: readonly LogFile[], onProgress?: (share: number) => void): Promise<Reading[]> {
   const total = files.reduce((sum, { size }) => sum + size, 1);
   let read = 0;
   async function* withProgress(file: LogFile): Bytes {
@@ -78,6 +74,6 @@ export async function readRuns(
   }
   const readings: Reading[] = [];
   for (const parts of applicationsAmong(files))
-    readings.push(...(await readRun(parts, (part) => decompressed(withProgress(part), gunzip))));
+    readings.push(...(await readRun(parts, (part) => decompressed(withProgress(part)))));
   return readings;
 }

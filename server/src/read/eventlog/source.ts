@@ -3,9 +3,6 @@ import type { Damage, Refusal } from "./model";
 
 export type Bytes = AsyncIterable<Uint8Array>;
 
-/** Gives what it can of data that is cut off, and throws on data that is damaged. */
-export type Gunzip = (bytes: Bytes) => Bytes;
-
 export interface LogFile {
   /** With `/`, from the folder or zip that holds it. */
   readonly path: string;
