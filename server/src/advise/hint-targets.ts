@@ -70,7 +70,7 @@ export function targetOf(join: JoinEvidence, hint: UserHint, side: Side, harmsOt
   const { script, inQuery } = join.intent;
   // A program may make some joins in SQL and others by calls.
   const isSql = inQuery !== undefined || (script !== undefined && script.typed === undefined && !join.inProgram);
-  return target.kind === "nameless" ? { ...target, isSql } : target;
+  return target.kind === "nameless" ? { kind: "nameless", obstacle: target.obstacle, isSql } : target;
 }
 
 export interface HintInTheWay extends RisingHint {

@@ -55,10 +55,10 @@ export function pruningLost(join: JudgedJoin, { plan, columns }: PlanEvidence): 
   for (const pair of keyPairsOf(join.args))
     for (const side of SIDES.filter((each) => join.type && canBroadcast(join.type, opposite(each)))) {
       const { attribute } = pair[side];
-      const column = attribute === undefined ? undefined : columns.scanOf(attribute);
+      const scan = attribute && columns.scansOf(attribute)[0];
       // A partition column is not in the files, and so has no type in their schema.
-      if (!attribute || !column || column.type || !scanText(plan, column.scan).includes(NO_PRUNING)) continue;
-      const table = readSource(plan, column.scan)?.name;
+      if (!scan || !scanText(plan, scan).includes(NO_PRUNING) || columns.typeInFiles(attribute)) continue;
+      const table = readSource(plan, scan)?.name;
       const remedies = given(hintOn(join, "BROADCAST", opposite(side)));
       return { code: "pruning-lost", severity: "information", side, column: columnName(attribute), table, remedies };
     }

@@ -11,8 +11,9 @@ const exactIfKnown = (count: number | undefined): Bounds | undefined =>
 export function rowsInto(join: JoinEvidence, side: Side): Bounds {
   const { kind, size, stage, broadcast } = join[side];
   const shuffled = kind === "stage" && !stage?.isImpossible && isBounded(size.rows) ? size.rows : undefined;
+  const measured = side === "left" ? join.measured.leftRows : join.measured.rightRows;
   // A hash table holds no row whose key is NULL, but Spark counts the rows that it collected.
-  return exactIfKnown(join.measured[`${side}Rows`]) ?? shuffled ?? broadcast?.statistics.rows ?? UNBOUNDED;
+  return exactIfKnown(measured) ?? shuffled ?? broadcast?.statistics.rows ?? UNBOUNDED;
 }
 
 const keepsRows = ({ name, operator }: PlanNode): boolean =>

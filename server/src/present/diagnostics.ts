@@ -60,12 +60,14 @@ function inFull(join: JoinReport, finding: Reported<JoinFinding>): Pick<Diagnost
 
 /** One for the verdict, and one for each trouble beside it. */
 function onJoin(join: JoinReport, length: Length): Diagnostic[] {
-  return join.findings.flatMap((finding, index) => {
+  const diagnostics = join.findings.map((finding, index) => {
     const { severity, at } = index === 0 ? join : finding;
-    if (finding.isMuted || !severity) return [];
-    const text = length === "brief" ? { message: oneSentence(join, finding), related: [] } : inFull(join, finding);
-    return { code: finding.code, severity, at, ...text };
+    if (finding.isMuted || !severity) return undefined;
+    const { message, related } =
+      length === "brief" ? { message: oneSentence(join, finding), related: [] } : inFull(join, finding);
+    return { code: finding.code, severity, at, message, related };
   });
+  return given(...diagnostics);
 }
 
 function general(finding: Reported<GeneralFinding>): Diagnostic {

@@ -76,7 +76,6 @@ function reportJoin(join: JudgedJoin, inPlan: InPlan, placing: Placing): JoinRep
   const { node, choice, initial, environment, intent, verdict } = join;
   const { findings } = inPlan;
   return {
-    ...inPlan,
     operator: node.index,
     name: node.name,
     at: placing.place(node),
@@ -106,6 +105,7 @@ function reportJoin(join: JudgedJoin, inPlan: InPlan, placing: Placing): JoinRep
     whatIf: whatIfOf(join),
     severity: findings[0].severity ?? (SIDES.some((side) => addsHint(verdict[side])) ? "information" : "hint"),
     remedies: remediesFor(join, findings),
+    ...inPlan,
   };
 }
 

@@ -26,11 +26,7 @@ export class Placing {
 
   report<Found extends Finding<string>>(finding: Found, otherwise = TOP): Reported<Found> {
     const related = finding.related && this.place(finding.related);
-    return {
-      ...finding,
-      at: this.place(finding.at ?? otherwise),
-      related,
-      isMuted: this.disabledFindings.has(finding.code),
-    };
+    const isMuted = this.disabledFindings.has(finding.code);
+    return { isMuted, ...finding, at: this.place(finding.at ?? otherwise), related };
   }
 }

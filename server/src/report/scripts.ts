@@ -112,5 +112,5 @@ export function scriptFor(
   const isSilent = !isUsed && findings.length === 0 && liveJoinsOf(plan).length > 0;
   if (isSilent && (readable.length > 1 || readable.some(isPython)))
     findings.push(sourceUnused("no-join", readable[0]?.path));
-  return { ...found, inProgram, findings };
+  return { inProgram, ...found, findings };
 }

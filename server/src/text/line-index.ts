@@ -10,8 +10,8 @@ export class LineIndex {
   private readonly starts = [0];
 
   constructor(text: string) {
-    const lineEnd = /\r\n?|\n/g;
-    while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
+    const unified = text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+    for (let at = unified.indexOf("\n"); at >= 0; at = unified.indexOf("\n", at + 1)) this.starts.push(at + 1);
   }
 
   /** From 0, as in LSP. */

@@ -9,18 +9,20 @@ export function formatCount(count: number): string {
   return digits.length <= 3 ? digits : digits.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-const SHORT_COUNT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-const LONG_COUNT = new Intl.NumberFormat("en", {
-  notation: "compact",
-  compactDisplay: "long",
-  maximumSignificantDigits: 3,
-});
+/** Made on first use, since loading the locale would add 15 ms to every start. */
+function compact(options: Intl.NumberFormatOptions): (count: number) => string {
+  let format: Intl.NumberFormat | undefined;
+  return (count) => (format ??= new Intl.NumberFormat("en", { notation: "compact", ...options })).format(count);
+}
+
+const inLetters = compact({ maximumFractionDigits: 1 });
+const inWords = compact({ compactDisplay: "long", maximumSignificantDigits: 3 });
 
 /** "2.4M", for a label. */
-export const shortCount = (count: number): string => SHORT_COUNT.format(count).replace("K", "k");
+export const shortCount = (count: number): string => inLetters(count).replace("K", "k");
 
 /** "2.4 million", for a sentence. */
-export const roundCount = (count: number): string => (count < 1e6 ? formatCount(count) : LONG_COUNT.format(count));
+export const roundCount = (count: number): string => (count < 1e6 ? formatCount(count) : inWords(count));
 
 /** "12×" or "1.3×" */
 export const formatFactor = (factor: number): string =>

@@ -31,6 +31,7 @@ export function listed(items: readonly string[], conjunction = "and"): string {
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** Leaves a word in capitals, such as NULL, as it is. */
-export const uncapitalised = (text: string): string => text.replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase());
+export const uncapitalised = (text: string): string =>
+  /^[A-Z](?![A-Z])/.test(text) ? text.charAt(0).toLowerCase() + text.slice(1) : text;
 
 export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" ");

@@ -6,12 +6,6 @@ import { type Plan, onlyInputOf } from "../../read/plan/model";
 import type { PlanNode } from "../../read/plan/node";
 import type { OperatorKind } from "../../read/plan/operators";
 
-export interface ScannedColumn {
-  readonly scan: PlanNode;
-  /** Undefined for a partition column, and where Spark cut the schema short. */
-  readonly type: string | undefined;
-}
-
 export const scanText = (plan: Plan, scan: PlanNode): string => detailText(plan, scan) || inlineText(plan, scan);
 
 function typesIn(text: string): Map<string, string> {
@@ -22,19 +16,29 @@ function typesIn(text: string): Map<string, string> {
 }
 
 export class Columns {
-  private scanned: Map<string, ScannedColumn> | undefined;
+  /** By attribute. A cached table has two: its own scan, and the scan that filled it. The Final Plan's come first. */
+  private scans: Map<string, PlanNode[]> | undefined;
 
   constructor(private readonly plan: Plan) {}
 
   /** `attribute` is such as `id#12`. */
-  scanOf(attribute: string): ScannedColumn | undefined {
-    return (this.scanned ??= this.read()).get(attribute);
+  scansOf(attribute: string): readonly PlanNode[] {
+    return (this.scans ??= this.read()).get(attribute) ?? [];
+  }
+
+  /** Undefined for a partition column, and where Spark cut the schema short. */
+  typeInFiles(attribute: string): string | undefined {
+    const name = columnName(attribute).toLowerCase();
+    for (const scan of this.scansOf(attribute)) {
+      const type = typesIn(scanText(this.plan, scan)).get(name);
+      if (type) return type;
+    }
+    return undefined;
   }
 
   /** Follows a column through the projections that only rename it. */
   typeOf(attribute: string, renames = 0): string | undefined {
-    const scanned = this.scanOf(attribute);
-    if (scanned || renames > MOST_RENAMES) return scanned?.type;
+    if (this.scansOf(attribute).length > 0 || renames > MOST_RENAMES) return this.typeInFiles(attribute);
     const { text, start, end } = this.plan;
     const own = text.slice(start, end);
     const at = own.search(new RegExp(` AS ${attribute}(?!\\d)`));
@@ -43,19 +47,15 @@ export class Columns {
     return original ? this.typeOf(original, renames + 1) : / as ([a-z_]+(?:\([\d,]+\))?)\)$/.exec(made)?.[1];
   }
 
-  private read(): Map<string, ScannedColumn> {
-    const scanned = new Map<string, ScannedColumn>();
+  private read(): Map<string, PlanNode[]> {
+    const scans = new Map<string, PlanNode[]>();
     for (const scan of this.plan.nodes) {
       if (scan.operator.kind !== "scan" || scan.section === "logical") continue;
       const text = scanText(this.plan, scan);
-      const types = typesIn(text);
-      for (const attribute of attributesIn(fieldOf(text, "Output") ?? text.slice(0, text.indexOf("]")))) {
-        const type = types.get(columnName(attribute).toLowerCase());
-        // A cached table's scan has no schema, and the scan that filled it has. The Final Plan is printed first.
-        if (!scanned.has(attribute) || (type && !scanned.get(attribute)?.type)) scanned.set(attribute, { scan, type });
-      }
+      for (const attribute of attributesIn(fieldOf(text, "Output") ?? text.slice(0, text.indexOf("]"))))
+        if (!scans.get(attribute)?.push(scan)) scans.set(attribute, [scan]);
     }
-    return scanned;
+    return scans;
   }
 }
 

@@ -145,7 +145,6 @@ export function gatherEvidence(
           ? onlyInputOf(input.stage.node)
           : (input.stage?.node ?? input.top);
       return {
-        ...input,
         userHint: environment.settings.hintsDisabled ? undefined : intent.hints[side],
         isBarred: isBarred(rowChange) && side !== rowChange?.source,
         estimate: intent.estimates[side],
@@ -154,6 +153,7 @@ export function gatherEvidence(
         isReadLocally: isReadLocally(plan, input),
         isReestimated: !own || own.operator.kind === "reused-exchange" || subtrees.hasShuffleBelow(own),
         isHidden: hiddenByRepartition(inputs, side, intent, intents, environment),
+        ...input,
       };
     });
     const { strategy } = node.operator;

@@ -96,7 +96,7 @@ function inRowLevelWrite(
 export function rowChangesIn(plan: Plan, joins: readonly PlanNode[], subtrees: Subtrees): Map<PlanNode, RowChange> {
   const write = plan.nodes.find(({ name }) => name === ROW_LEVEL.copyOnWrite || name === ROW_LEVEL.mergeOnRead);
   const isMerge = write !== undefined && plan.nodes.some(({ name }) => ROW_LEVEL.mergesRows.test(name));
-  const mayBeDelta = DELTA.mayBeInPlan.test(plan.text.slice(plan.start, plan.end));
+  const mayBeDelta = DELTA.signs.some((sign) => plan.text.slice(plan.start, plan.end).includes(sign));
   return new Map(
     joins.flatMap((join) => {
       const change = write

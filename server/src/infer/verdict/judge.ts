@@ -218,13 +218,10 @@ class Judge {
 }
 
 export function judgeJoins(joins: readonly JoinEvidence[]): JudgedJoin[] {
-  const judged = (join: JoinEvidence, granted: Departures): JudgedJoin => ({
-    ...join,
-    verdict: new Judge(join, granted).verdict(),
-  });
+  const verdictOn = (join: JoinEvidence, granted: Departures): Verdict => new Judge(join, granted).verdict();
   const needsLocalMap = ({ verdict }: JudgedJoin): boolean => verdict.needed.includes("local-map");
-  const alone = joins.map((join) => judged(join, NO_DEPARTURES));
+  const alone = joins.map((join) => ({ verdict: verdictOn(join, NO_DEPARTURES), ...join }));
   // One join that gives the local map threshold away gives it away for the whole run.
   if (!alone.some(needsLocalMap)) return alone;
-  return alone.map((join) => (needsLocalMap(join) ? join : judged(join, only("local-map"))));
+  return alone.map((join) => (needsLocalMap(join) ? join : { ...join, verdict: verdictOn(join, only("local-map")) }));
 }

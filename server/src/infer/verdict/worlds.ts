@@ -65,7 +65,14 @@ export class Worlds {
       for (const right of rights)
         for (const shape of shapes)
           for (const order of orders) {
-            const facts: JoinFacts = { shape: shape.value, left: left.value, right: right.value, ...order.value };
+            const { smaller, smallerShuffle } = order.value;
+            const facts: JoinFacts = {
+              shape: shape.value,
+              left: left.value,
+              right: right.value,
+              smaller,
+              smallerShuffle,
+            };
             yield jointly(facts, left, right, order, shape);
           }
   }
@@ -73,11 +80,11 @@ export class Worlds {
   private orders(): Weighted<Pick<JoinFacts, "smaller" | "smallerShuffle">>[] {
     const { leftIsSmaller, leftShuffleIsSmaller } = this.questions;
     const sideIf = ({ value }: Weighted<boolean>): Side => (value ? "left" : "right");
-    return answers(leftIsSmaller).flatMap((size) =>
-      (leftShuffleIsSmaller === undefined ? [weighted(size.value)] : answers(leftShuffleIsSmaller)).map((shuffle) =>
-        jointly({ smaller: sideIf(size), smallerShuffle: sideIf(shuffle) }, size, shuffle),
-      ),
-    );
+    const found: Weighted<Pick<JoinFacts, "smaller" | "smallerShuffle">>[] = [];
+    for (const size of answers(leftIsSmaller))
+      for (const shuffle of leftShuffleIsSmaller === undefined ? [weighted(size.value)] : answers(leftShuffleIsSmaller))
+        found.push(jointly({ smaller: sideIf(size), smallerShuffle: sideIf(shuffle) }, size, shuffle));
+    return found;
   }
 
   private shapes(allowed: Departures): Weighted<JoinShape>[] {
@@ -125,26 +132,25 @@ export class Worlds {
     const wasShuffled = fitsBefore === 0 && isStage === 1;
     const befores = answers(fitsBefore, allowed, wasShuffled ? undefined : "threshold");
     const afters = fitsAfter === undefined ? undefined : answers(fitsAfter, allowed, "threshold");
-    const hashings = answers(hashBySize, allowed, "sort-not-preferred").flatMap((bySize) =>
-      answers(isSmallBelow).map((below) =>
-        jointly({ hashBySize: bySize.value, isSmallBelow: below.value }, bySize, below),
-      ),
-    );
+    const bySizes = answers(hashBySize, allowed, "sort-not-preferred");
+    const belows = answers(isSmallBelow);
     const found: Weighted<SideFacts>[] = [];
     for (const hint of this.hintsOn(side, allowed))
       for (const before of befores)
         for (const after of afters ?? [weighted(before.value)])
-          for (const hashed of hashings) {
-            const facts = {
-              userHint: hint.value,
-              isBarred: this.join[side].isBarred,
-              stage,
-              fitsBefore: before.value,
-              fitsAfter: after.value,
-              ...hashed.value,
-            };
-            found.push(jointly(facts, hint, before, after, hashed));
-          }
+          for (const bySize of bySizes)
+            for (const below of belows) {
+              const facts = {
+                userHint: hint.value,
+                isBarred: this.join[side].isBarred,
+                stage,
+                fitsBefore: before.value,
+                fitsAfter: after.value,
+                hashBySize: bySize.value,
+                isSmallBelow: below.value,
+              };
+              found.push(jointly(facts, hint, before, after, bySize, below));
+            }
     return found;
   }
 }

@@ -23,7 +23,7 @@ import { adviceOn, causeText, codeOf, comparisonSummary, improvementText, regres
 export type FileComparison = RunComparison<ExplainedFile>;
 type Query = QueryPair<ExplainedFile>;
 
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+const byName = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 /** A log's queries come worst first, and are put back in the order in which they ran. */
 export function compareFiles(before: readonly ExplainedFile[], after: readonly ExplainedFile[]): FileComparison {

@@ -4,12 +4,12 @@ import type { Pass } from "../../text/mapped-text";
 import { OPENING_WORD } from "../sql/find-queries";
 import { unescape } from "./escapes";
 
-/** Each shell's prompt, and what it prints before the further lines of one input. */
+/** Each shell's prompt, and what it prints before the further lines of one input. A `sign` is quick to look for. */
 const SHELLS: readonly { readonly sign: string; readonly prompt: RegExp; readonly continuation: RegExp }[] = [
   { sign: ">>> ", prompt: /^ *>>> .*\n/gm, continuation: / *\.\.\.(?: |$)/my },
   { sign: "...:", prompt: /^ *In \[\d+\]: .*\n/gm, continuation: / +\.\.\.:(?: |$)/my },
-  { sign: "scala> ", prompt: /^ *scala> .*\n/gm, continuation: / {5,}\|(?: |$)/my },
-  { sign: "spark-sql", prompt: /^ *spark-sql(?: \(\w*\))?> .*\n/gm, continuation: / {9,}>(?: |$)/my },
+  { sign: "|", prompt: /^ *scala> .*\n/gm, continuation: / {5,}\|(?: |$)/my },
+  { sign: "-sql", prompt: /^ *spark-sql(?: \(\w*\))?> .*\n/gm, continuation: / {9,}>(?: |$)/my },
 ];
 
 const stripContinuations = SHELLS.map(({ sign, prompt, continuation }): Pass => (text, replace) => {

@@ -2,7 +2,8 @@
 
 /** The columns and names that Delta Lake gives to its own work. */
 export const DELTA = {
-  mayBeInPlan: /TahoeBatchFileIndex|partitionValues#/,
+  /** Each of its own plans has one of these. */
+  signs: ["TahoeBatchFileIndex", "partitionValues#"],
   /** A command reads the table that it changes from a list of files. */
   changedTable: /Location: TahoeBatchFileIndex/,
   findsFiles: / AS _file_name_#/,

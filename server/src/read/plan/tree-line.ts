@@ -41,8 +41,6 @@ export const columnOf = ({ start, contentStart }: TreeLine): number => contentSt
 
 /** The drawing up to the last `:` that passes this line on its way to a later input of an ancestor. */
 export function barsOf(text: string, { start, contentStart, branch }: TreeLine): string {
-  return text
-    .slice(start, branch === "none" ? contentStart : contentStart - STEP)
-    .trimEnd()
-    .replaceAll("|", ":");
+  const bars = text.slice(start, branch === "none" ? contentStart : contentStart - STEP).trimEnd();
+  return bars.includes("|") ? bars.replaceAll("|", ":") : bars;
 }
