@@ -69,6 +69,17 @@ test.each(CASES)("%s", async (sql, hint, side, says) => {
   expect(gist(applyEdits(text, fix.files[0].edits))).toEqual(gist(text));
 });
 
+test("a join of two uses of a union, each of which keeps only the branch with its tag", async () => {
+  const union = "SELECT shop AS id, 'shop' AS kind FROM shops UNION ALL SELECT sold_at, 'sale' FROM sales";
+  const sql = `WITH u AS (${union}) SELECT a.id FROM u a, u b WHERE a.id = b.id AND a.kind = 'sale' AND b.kind = 'shop'`;
+  const before = await run(sql);
+  const fix = fixIn(planFile({ sql, conf }, before), 0, "BROADCAST", "right");
+  expect(fix.sql).toContain("SELECT /*+ BROADCAST(b) */ a.id");
+  const after = await run(fix.sql);
+  expect(after.joins.map(strategyOf)).toEqual([{ strategy: "broadcast-hash", buildSide: "right" }]);
+  expect(after.cost.rows).toEqual(before.cost.rows);
+});
+
 test("a hint for a join inside a subquery that is marked as a whole", async () => {
   const sql = `SELECT sale FROM sales WHERE sold_at IN (SELECT /*+ SHUFFLE_HASH */ shop ${INSIDE})`;
   const fix = fixIn(planFile({ sql, conf }, await run(sql)), 1, "BROADCAST", "right");

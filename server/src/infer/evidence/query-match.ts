@@ -4,6 +4,7 @@ import { MAX_TABLES } from "../../read/limits";
 import { attributesIn, columnName } from "../../read/plan/join-arguments";
 import type { PlanNode } from "../../read/plan/model";
 import type { From, Script, SqlJoin } from "../../read/sql/model";
+import { liveBranchesOf } from "../../read/sql/tags";
 import { groupBy } from "../../text/group-by";
 import { childOn } from "./inputs";
 import { type Subtrees } from "./subtrees";
@@ -39,7 +40,7 @@ function sqlTables(scanned: ReadonlySet<string | undefined>): (from: From) => Ta
       const onlyFilters = from.type === "subquery" || isFiltering(from.type);
       tables = [...tablesOf(from.left, depth + 1), ...(onlyFilters ? [] : tablesOf(from.right, depth + 1))];
     } else
-      tables = (from.view?.isCached ? undefined : from.body)?.branches.flatMap((select) =>
+      tables = (from.view?.isCached ? undefined : liveBranchesOf(from))?.flatMap((select) =>
         tablesOf(select.from, depth + 1),
       ) ?? [scanned.has(from.tableName) ? from.tableName : undefined];
     known.set(from, (tables = tables.slice(0, MAX_TABLES)));

@@ -31,6 +31,13 @@ export interface Comparison {
   readonly value: string;
 }
 
+/** A column that holds one string. The names are in lower case. */
+export interface Tag {
+  readonly table: string | undefined;
+  readonly column: string | undefined;
+  readonly value: string;
+}
+
 /** One that the script itself defines. */
 export interface View {
   readonly definition: Statement;
@@ -67,6 +74,10 @@ export interface Select extends Span {
   mergesInto?: Relation;
   readonly relations: Relation[];
   comparisons: readonly Comparison[];
+  /** By the place of the column in its result. */
+  tags: readonly (Tag | undefined)[];
+  /** By its `WHERE`. */
+  requiredTags: readonly Tag[];
 }
 
 /** The `SELECT`s of a query whose rows make up its result. */

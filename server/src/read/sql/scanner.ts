@@ -5,6 +5,7 @@ import { MAX_MATCHED_JOINS } from "../limits";
 import { readHintComment } from "./hint-comments";
 import type { Cte, From, HintComment, Query, Relation, Script, Select, SqlJoin, Statement, View } from "./model";
 import { canEnclose, readChange, type WrittenChange } from "./row-changes";
+import { tagsMadeBy, tagsRequiredBy } from "./tags";
 import { isIdentifier, isSymbol, isWord, readDottedName, tokenize, type Token } from "./tokens";
 import { readViewCommand, viewKey } from "./views";
 import { comparisonsIn, copiesIn, hasOpenTemplate, passesAllOn, vocabularyOf, wordsIn } from "./vocabulary";
@@ -205,7 +206,10 @@ class Scanner {
     const clause = tokens.findIndex((_, at) => from >= 0 && at > from + 1 && isKeyword(at, ...CLAUSES));
     const tail = clause < 0 ? [] : tokens.slice(clause);
     const afterWhere = tail.findIndex((token, at) => at > 0 && isWord(token, ...CLAUSES));
-    if (isWord(tail[0], "WHERE")) select.comparisons = comparisonsIn(afterWhere < 0 ? tail : tail.slice(0, afterWhere));
+    const where = isWord(tail[0], "WHERE") ? tail.slice(0, afterWhere < 0 ? undefined : afterWhere) : [];
+    select.comparisons = comparisonsIn(where);
+    select.requiredTags = tagsRequiredBy(where.slice(1));
+    select.tags = tagsMadeBy(tokens.slice(1, from < 0 ? undefined : from));
     const whereWords = (tail.length === 0 && pushedDown) || this.keyWordsIn(tail);
     if (from >= 0)
       select.from = this.readFrom(tokens.slice(from + 1, clause < 0 ? undefined : clause), select, ctes, whereWords);
@@ -228,6 +232,8 @@ class Scanner {
       from: undefined,
       relations: [],
       comparisons: [],
+      tags: [],
+      requiredTags: [],
     };
     this.statement.selects.push(select);
     return select;
