@@ -1,6 +1,5 @@
 const KiB = 1024;
 export const MiB = KiB * KiB;
-export const GiB = MiB * KiB;
 
 const SIZE_PREFIXES = "kmgtp";
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { importLog } from "../../server/src/shells/io/import-log";
 
-export const LOG = "test/fixtures/hot-key-job/log.zstd";
+const LOG = "test/fixtures/hot-key-job/log.zstd";
 /** It is kept as it ran, so its ending hides it from the Python linters. */
 export const JOB = readFileSync("test/fixtures/hot-key-job/job.py.txt", "utf8");
 export const HOT_JOIN = '.join(df6.withColumnRenamed("id", "seller_id"), "seller_id", "inner")';

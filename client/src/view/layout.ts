@@ -17,6 +17,8 @@ export interface Placed extends Box {
 const LINE_HEIGHT = 16;
 const PADDING = 10;
 const CHARACTER_WIDTH = 6.9;
+/** In a short word, the wide letters do not even out. */
+const SPARE_CHARACTERS = 1;
 const [NARROWEST, WIDEST] = [64, 260];
 const [GAP_ACROSS, GAP_DOWN] = [16, 24];
 
@@ -25,7 +27,9 @@ function sizeOf({ lines }: Card): Pick<Box, "width" | "height"> {
   const longest = Math.max(
     ...lines.map(({ text, tone }) => text.length * (tone === "quiet" || tone === "plain" ? 0.94 : 1.1)),
   );
-  const width = Math.round(Math.min(WIDEST, Math.max(NARROWEST, longest * CHARACTER_WIDTH + 2 * PADDING)));
+  const width = Math.round(
+    Math.min(WIDEST, Math.max(NARROWEST, (longest + SPARE_CHARACTERS) * CHARACTER_WIDTH + 2 * PADDING)),
+  );
   return { width, height: lines.length * LINE_HEIGHT + PADDING };
 }
 

@@ -17,7 +17,7 @@ import { SHORT_STRATEGY_NAMES, sideName, subject } from "../words/names";
 
 const BASES = { shuffle: "", estimate: " by Spark's estimate", files: " of files", "hash-table": " as a hash table" };
 
-export const sizeChangeText = ({ basis, before, after }: SizeChange, between: string): string =>
+const sizeChangeText = ({ basis, before, after }: SizeChange, between: string): string =>
   `${formatBytes(before)} ${between} ${formatBytes(after)}${BASES[basis]}`;
 
 /** "broadcast hash", and whether it came too late to save the shuffles. */
@@ -78,7 +78,7 @@ export function causeText(cause: Cause, after: JoinReport): string {
 }
 
 /** The change of strategy and its cause. Undefined where there is none. */
-export function strategyChangeText({ before, after, cause }: JoinPair): string | undefined {
+function strategyChangeText({ before, after, cause }: JoinPair): string | undefined {
   if (!before || !after || !cause) return undefined;
   const [was, is] = [strategyLabel(before), strategyLabel(after)];
   const change =

@@ -59,7 +59,7 @@ function whyHotText(why: WhyHot, side: Side, join: JoinReport): string {
     case "split":
       return "AQE split it, but not finely enough.";
     case "under-threshold":
-      return `AQE did not split it, because it is under ${formatBytes(join.settings.skewThreshold)}.`;
+      return `AQE did not split it, because it is under ${formatBytes(join.settings.skewThreshold)} compressed.`;
     default:
       return `AQE cannot split it: ${whyUnsplitText(why, side)}.`;
   }
