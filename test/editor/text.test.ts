@@ -45,7 +45,7 @@ test.each([
 test("the first fix is the advised one, and Undo takes it back", async () => {
   const page = await openPlan(editor, "nightly.plan", example("no-broadcast-hash"), "SortMergeJoin");
   await page.locator(".squiggly-info").waitFor();
-  expect(await page.locator(".statusbar").innerText()).toContain("Restricted Mode");
+  await page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
   await openQuickFixes(page, "Broadcast customers (10.5 KiB)");
   await screenshot(page, "quick-fix");
   expect(await page.locator(".action-widget .monaco-list-row.action").count()).toBeLessThanOrEqual(5);
