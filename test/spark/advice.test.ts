@@ -4,7 +4,7 @@ import { explainJson } from "../support/cli";
 import { planFile, startSpark } from "./session";
 import { TROUBLED_TABLES, troubledJoins } from "./troubled-joins";
 
-const QUERIES = troubledJoins(Number(process.env.SEED ?? 11), 42);
+const QUERIES = troubledJoins(Number(process.env.SEED ?? 11), 46);
 const COSTS = ["shuffledBytes", "heaviestTaskRows"];
 const MEASURED = { isMeasured: true, withJoins: false };
 const TOLERATED_RISE = 1.1;

@@ -4,6 +4,7 @@ import { sizeSettingAtLeast } from "../../../shared/src/setting-values";
 import { canSplit, MOST_EXACT_PARTITIONS, skewLimit } from "../../../shared/src/skew";
 import { medianOf } from "../infer/evidence/stages";
 import type { JudgedJoin } from "../infer/verdict/model";
+import { onlyInputOf } from "../read/plan/model";
 import { given } from "../text/lists";
 import type { Finding } from "./finding";
 import { hintOn } from "./hint-remedies";
@@ -60,10 +61,16 @@ function whyUnsplit(join: JudgedJoin, { side, largest }: Skew): WhyUnsplit {
   );
 }
 
+/** Only the first half of an aggregate keeps the hot key's rows out of the shuffle that a forced split adds. */
+const sumsUpFirst = ({ reliedOnBy }: JudgedJoin): boolean =>
+  reliedOnBy?.operator.kind === "aggregate" && onlyInputOf(reliedOnBy)?.operator.kind === "aggregate";
+
 function settingAgainst(join: JudgedJoin, { kind }: WhyUnsplit, { largest }: Skew): SettingRemedy | undefined {
   if (kind === "switched-off") return tuning("skewEnabled", "true");
   if (kind === "advisory-size") return tuning("advisorySize", sizeSettingAtLeast(largest / PIECES));
-  return kind === "extra-shuffle" && join.environment.version >= 303 ? tuning("forceSkew", "true") : undefined;
+  return kind === "extra-shuffle" && join.environment.version >= 303 && sumsUpFirst(join)
+    ? tuning("forceSkew", "true")
+    : undefined;
 }
 
 /** Only where the file lists the sizes, which then look even whatever the data is. */
