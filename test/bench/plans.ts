@@ -41,10 +41,7 @@ export async function growth() {
         const repeatSmall = () => {
           for (let copy = 0; copy < copies; copy++) analyze(small);
         };
-        const { ratio, times } = await race(() => void analyze(large), repeatSmall, {
-          warmUp: 1,
-          rounds: copies === 10 ? 15 : 5,
-        });
+        const { ratio, times } = await race(() => void analyze(large), repeatSmall, { warmUp: 1, rounds: 15 });
         const factor = large.length / small.length;
         report(`${name} ×${copies} as ${form}: time / input`, (ratio * copies) / factor, { atMost: 1.5 }, times);
         const bytes = retainedBytes(large, 100 / copies);
