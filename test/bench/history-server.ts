@@ -66,7 +66,7 @@ export async function historyServer() {
     const { ratio, times } = await race(
       () => firstAnswer(logs, id, queries),
       () => execFileSync(process.execPath, ["dist/cli.js", "explain", join(logs, id)]),
-      { warmUp: 0, rounds: 1 },
+      { warmUp: 0, rounds: 5 },
     );
     report(`100 MB log, ${queries} queries: History Server / explain`, ratio, { atLeast: 3 }, times);
   } finally {
