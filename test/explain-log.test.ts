@@ -1,5 +1,5 @@
 // `joinsight explain` on an event log, and what its tasks say of a join.
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, createReadStream, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -57,7 +57,7 @@ test("copies and unreadable files in a log's folder change nothing", async () =>
   expect(texts(await importLog(folder).finally(() => chmodSync(join(folder, "locked"), 0o700)))).toEqual(alone);
   const read = await readLog([
     { path: "log", size: 1, open: () => ReadableStream.from([Buffer.from(EVENT_LOG)]) },
-    { path: "stray", size: 1, open: () => Promise.reject(new Error("EACCES")) },
+    { path: "stray", size: 1, open: () => createReadStream("test/no-such-file") },
   ]);
   expect([texts(read), read.notices]).toEqual([alone, ["stray: It cannot be read."]]);
 });

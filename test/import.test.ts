@@ -7,6 +7,7 @@ import { compress } from "snappyjs";
 import { expect, onTestFinished, test } from "vitest";
 import { CancellationTokenSource } from "vscode-languageserver/node";
 import { ZipFile } from "yazl";
+import { readLog } from "../server/src/api";
 import { importLog } from "../server/src/shells/io/import-log";
 import { SETTINGS } from "../shared/src/settings";
 import { codesIn, joinsIn } from "./support/analysis";
@@ -124,6 +125,41 @@ test("rolling folders, Databricks folders and zips are read in order", async () 
   ];
   const { queries } = await imported(EVENT_LOG);
   for (const files of forms) expect(await importLog(saved(files))).toMatchObject({ queries, notices: [] });
+});
+
+test.each([["no codec", Buffer.from], ...Object.entries(CODECS)])(
+  "a source may use one buffer for all its chunks, with %s",
+  async (_, pack) => {
+    const [bytes, chunk] = [pack(EVENT_LOG), Buffer.alloc(97)];
+    function* open() {
+      for (let at = 0; at < bytes.length; at += chunk.length) yield chunk.subarray(0, bytes.copy(chunk, 0, at));
+    }
+    const { queries } = await imported(EVENT_LOG);
+    expect(await readLog([{ path: "log", size: bytes.length, open }])).toMatchObject({ queries, notices: [] });
+  },
+);
+
+test("a file that is refused at its start is closed", async () => {
+  let isClosed = false;
+  function* open() {
+    try {
+      for (;;) yield Buffer.from("No event.\n".repeat(5000));
+    } finally {
+      isClosed = true;
+    }
+  }
+  await expect(readLog([{ path: "notes", size: 1, open }])).rejects.toThrow("not a Spark event log");
+  expect(isClosed).toBe(true);
+});
+
+test("a log that is shorter than its zip says is read in part", async () => {
+  const zip = new ZipFile();
+  zip.addBuffer(Buffer.from(EVENT_LOG), "log");
+  zip.end();
+  const bytes = await buffer(zip.outputStream);
+  const sizeInDirectory = bytes.lastIndexOf("PK\x01\x02") + 24;
+  bytes.writeUInt32LE(bytes.readUInt32LE(sizeInDirectory) + 1, sizeInDirectory);
+  expect((await importLog(saved({ "download.zip": bytes }))).notices).toEqual([expect.stringContaining("cut off")]);
 });
 
 test("repeats of a query are grouped, the slowest first, and one of another line or name is none", async () => {

@@ -30,4 +30,8 @@ export class ByteReader {
     if (this.held.length > 0) yield this.held;
     for (let next; !(next = await this.source.next()).done;) yield next.value;
   }
+
+  async close(): Promise<void> {
+    await this.source.return?.();
+  }
 }

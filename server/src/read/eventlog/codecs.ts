@@ -79,9 +79,14 @@ async function* zstd(reader: ByteReader): Bytes {
 /** The flush mode lets a cut-off file give what it has. Each chunk is a trip to zlib's thread, so 16 KiB would be slow. */
 const GUNZIP = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 2 ** 18 };
 
+/** For a stream, which reads ahead. */
+async function* copiesOf(bytes: Bytes): Bytes {
+  for await (const chunk of bytes) yield Buffer.from(chunk);
+}
+
 async function* gzip(reader: ByteReader): Bytes {
   try {
-    yield* pipeline(Readable.from(reader.rest()), createGunzip(GUNZIP), () => undefined) as Bytes;
+    yield* pipeline(Readable.from(copiesOf(reader.rest())), createGunzip(GUNZIP), () => undefined) as Bytes;
   } catch {
     throw damaged("gzip");
   }
@@ -114,14 +119,19 @@ async function unpacked(reader: ByteReader): Promise<Bytes> {
 
 /** Goes by the first bytes, since a download often loses its extension. */
 export async function* decompressed(bytes: Bytes): Bytes {
+  const reader = new ByteReader(bytes);
   let opening = Buffer.alloc(0);
-  for await (const chunk of await unpacked(new ByteReader(bytes))) {
-    // What is refused may lie inside what is read, as in a `.tar.gz`.
-    if (opening.length < TAR_MARK_END) {
-      opening = Buffer.concat([opening, chunk.subarray(0, TAR_MARK_END)]);
-      const refusal = refusalOf(opening);
-      if (refusal) throw new UnreadableLog(refusal);
+  try {
+    for await (const chunk of await unpacked(reader)) {
+      // What is refused may lie inside what is read, as in a `.tar.gz`.
+      if (opening.length < TAR_MARK_END) {
+        opening = Buffer.concat([opening, chunk.subarray(0, TAR_MARK_END)]);
+        const refusal = refusalOf(opening);
+        if (refusal) throw new UnreadableLog(refusal);
+      }
+      yield chunk;
     }
-    yield chunk;
+  } finally {
+    await reader.close();
   }
 }

@@ -109,7 +109,7 @@ class LineReader {
 
   private putsOff(): boolean {
     if (this.name !== "SparkListenerSQLAdaptiveExecutionUpdate") return false;
-    // A copy, since a decoder may use its buffer again.
+    // A copy, since it outlives its chunk.
     const line = Buffer.concat(this.pieces);
     const id = NEW_PLAN.exec(line.toString("latin1", 0, NAME_WITHIN))?.[1];
     const isWhole = line.toString("latin1", line.length - 3) === "]}}";
@@ -131,7 +131,7 @@ export async function readEvents(bytes: Bytes, sink: EventSink): Promise<void> {
     let start = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1)
       lines.add(chunk.subarray(start, end), true);
-    if (start < chunk.length) lines.add(chunk.subarray(start), false);
+    if (start < chunk.length) lines.add(Buffer.from(chunk.subarray(start)), false);
   }
   lines.finish();
 }

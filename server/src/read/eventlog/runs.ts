@@ -75,7 +75,7 @@ export async function readRuns(files: readonly LogFile[], onProgress?: (share: n
   async function* withProgress(file: LogFile): Bytes {
     const readBefore = read;
     try {
-      for await (const chunk of await file.open()) {
+      for await (const chunk of file.open()) {
         read += chunk.length;
         onProgress?.(Math.min(1, read / total));
         yield chunk;

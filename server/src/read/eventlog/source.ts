@@ -1,13 +1,14 @@
 // The bytes of a log, as a shell hands them in, and the two ways in which they can fail.
 import type { Damage, Refusal } from "./model";
 
+/** A chunk may be overwritten once the next is asked for, so a reader copies what it keeps. */
 export type Bytes = AsyncIterable<Uint8Array>;
 
 export interface LogFile {
   /** With `/`, from the folder or zip that holds it. */
   readonly path: string;
   readonly size: number;
-  readonly open: () => Bytes | Promise<Bytes>;
+  readonly open: () => Bytes | Iterable<Uint8Array>;
 }
 
 /** The input is no event log that we read. */

@@ -1,23 +1,37 @@
 // The files of an event log: one file, a folder, or the History Server's zip.
 import { randomUUID } from "node:crypto";
-import { closeSync, createReadStream, openSync, unlinkSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { open, readdir, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream";
 import { promisify } from "node:util";
+import { createInflateRaw } from "node:zlib";
 import { fromFd, type Entry, type Options, type ZipFile } from "yauzl";
 import { MiB } from "../../../../shared/src/setting-values";
 import { logOfPart, type Bytes, type LogFile } from "../../api";
+
+const CHUNK_SIZE = MiB / 2;
 
 export interface LogFiles {
   readonly files: readonly LogFile[];
   readonly close?: () => void;
 }
 
+/** A stream would cost a new buffer and a trip to another thread for each chunk, a tenth of a large log's time. */
+function* chunksOf(path: string): Iterable<Uint8Array> {
+  const [descriptor, chunk] = [openSync(path, "r"), Buffer.allocUnsafe(CHUNK_SIZE)];
+  try {
+    for (let length; (length = readSync(descriptor, chunk)) > 0;) yield chunk.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 const onDisk = (name: string, path: string, size: number): LogFile => ({
   path: name,
   size,
-  open: () => createReadStream(path, { highWaterMark: MiB / 2 }),
+  open: () => chunksOf(path),
 });
 
 async function inFolder(folder: string, names: readonly string[]): Promise<LogFiles> {
@@ -42,6 +56,20 @@ async function namesUnder(root: string, folder = ""): Promise<string[]> {
 
 const DAMAGED_ZIP = "The zip file is damaged or cut off. Download it again.";
 
+const DEFLATED = 8;
+
+/** The library's own inflating hands over 16 KiB at a time, which makes a large log half as slow again. */
+async function* bytesOf(entry: Entry, zip: ZipFile): Bytes {
+  if (entry.compressionMethod !== DEFLATED || entry.isEncrypted()) return yield* await zip.openReadStreamPromise(entry);
+  const packed = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+  let size = 0;
+  for await (const chunk of pipeline(packed, createInflateRaw({ chunkSize: CHUNK_SIZE }), () => undefined) as Bytes) {
+    size += chunk.length;
+    yield chunk;
+  }
+  if (size !== entry.uncompressedSize) throw new Error(DAMAGED_ZIP);
+}
+
 /** Closing the result closes `descriptor`. */
 async function inZip(descriptor: number): Promise<LogFiles> {
   const zip = await promisify<number, Options, ZipFile>(fromFd)(descriptor, { autoClose: false }).catch(() => {
@@ -50,12 +78,15 @@ async function inZip(descriptor: number): Promise<LogFiles> {
   });
   // A zip may hold one name twice, and the later entry stands.
   const files = new Map<string, LogFile>();
-  const read = promisify<Entry, Bytes>(zip.openReadStream.bind(zip));
   zip.on(
     "entry",
     (entry: Entry) =>
       entry.fileName.endsWith("/") ||
-      files.set(entry.fileName, { path: entry.fileName, size: entry.uncompressedSize, open: () => read(entry) }),
+      files.set(entry.fileName, {
+        path: entry.fileName,
+        size: entry.uncompressedSize,
+        open: () => bytesOf(entry, zip),
+      }),
   );
   await new Promise((resolve, reject) => zip.on("end", resolve).on("error", () => reject(new Error(DAMAGED_ZIP))));
   return { files: [...files.values()], close: () => zip.close() };
