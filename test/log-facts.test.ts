@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { opensLog, readLog } from "../server/src/api";
-import { NEEDED_METRICS, readTaskEnd } from "../server/src/read/eventlog/task-end";
+import { NEEDED_METRICS, readTaskEnd, taskEndOf } from "../server/src/read/eventlog/task-end";
 import { withoutUnreadFields } from "../server/src/read/eventlog/unread-fields";
 import { attributesIn } from "../server/src/read/plan/join-arguments";
 import { partitionFieldsIn } from "../server/src/read/plan/table-formats";
@@ -123,11 +123,9 @@ test("the quick reading of a task's end gives what JSON.parse does, and leaves a
   const tasks = lines.filter((line) => line.includes("SparkListenerTaskEnd"));
   expect(tasks.length).toBeGreaterThan(20);
   for (const line of tasks) {
-    const whole = JSON.parse(line);
-    whole["Task Info"].Accumulables = whole["Task Info"].Accumulables.filter(({ Name }) =>
-      NEEDED_METRICS.includes(Name),
-    ).map(({ ID, Name, Update }) => ({ ID, Name, Update: Number(Update) }));
-    expect(whole).toMatchObject(readTaskEnd(Buffer.from(line)));
+    const { updates, ...rest } = taskEndOf(JSON.parse(line));
+    const needed = updates.filter(({ name }) => NEEDED_METRICS.includes(name));
+    expect(readTaskEnd(Buffer.from(line))).toEqual({ ...rest, updates: needed });
     expect(readTaskEnd(Buffer.from(line.slice(0, -2)))).toBeUndefined();
   }
 });

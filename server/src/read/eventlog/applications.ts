@@ -3,6 +3,7 @@ import type { EventSink } from "./events";
 import { asText, type JsonObject } from "./json";
 import type { SkipReason } from "./model";
 import { Recorder } from "./recorder";
+import type { TaskEnd } from "./task-end";
 
 export class Applications implements EventSink {
   private current = new Recorder();
@@ -21,6 +22,10 @@ export class Applications implements EventSink {
     }
     if (name === "SparkListenerApplicationStart") this.appId = asText(event["App ID"]);
     this.current.accept(name, event);
+  }
+
+  acceptTask(task: TaskEnd): void {
+    this.current.acceptTask(task);
   }
 
   acceptNewPlan(executionId: number, read: () => JsonObject | undefined): void {

@@ -3,14 +3,14 @@ import { MiB } from "../../../../shared/src/setting-values";
 import { asObject, type JsonObject } from "./json";
 import type { SkipReason } from "./model";
 import { cutOff, UnreadableLog, type Bytes } from "./source";
-import { readTaskEnd } from "./task-end";
+import { readTaskEnd, type TaskEnd } from "./task-end";
 import { withoutUnreadFields } from "./unread-fields";
 
 /** An event is held whole while it is parsed, so this bounds the memory that a log takes. */
 export const MAX_EVENT_SIZE = 64 * MiB;
 /** Spark writes the name first, and its longest has about a hundred characters. */
 const NAME_WITHIN = 200;
-const NAME = /^(?:\xEF\xBB\xBF)?\s*\{\s*"Event"\s*:\s*"(?:[\w.$]*[.$])?(\w+)"/;
+const NAME = /^(?:\xEF\xBB\xBF)?\s*\{\s*"Event"\s*:\s*"(?:[a-z][\w.$]*[.$])?(\w+)"/;
 const NEWLINE = 10;
 const UTF8 = new TextDecoder();
 
@@ -31,6 +31,7 @@ export interface EventSink {
   /** `opening` is the start of the event's line. */
   wants(name: string, opening: string): boolean;
   accept(name: string, event: JsonObject): void;
+  acceptTask(task: TaskEnd): void;
   /** For one of AQE's new plans, most of which are never needed. `read` gives undefined for a damaged one. */
   acceptNewPlan(executionId: number, read: () => JsonObject | undefined): void;
   skip(reason: SkipReason): void;
@@ -72,11 +73,7 @@ class LineReader {
       this.name = "";
     }
     if (!endsLine) return;
-    if (this.name && !this.putsOff()) {
-      const event = this.parsed();
-      if (event) this.sink.accept(this.name, event);
-      else this.sink.skip("not-json");
-    }
+    if (this.name && !this.putsOff() && !this.handsOn(this.name)) this.sink.skip("not-json");
     this.pieces = [];
     this.size = 0;
     this.name = undefined;
@@ -86,10 +83,7 @@ class LineReader {
   finish(): void {
     const name = this.name ?? this.wantedName();
     if (this.sawStrayLine && !this.sawEvent) throw notALog();
-    if (this.size === 0) return;
-    const event = name && this.parsed();
-    if (!event) throw cutOff();
-    this.sink.accept(name, event);
+    if (this.size > 0 && !(name && this.handsOn(name))) throw cutOff();
   }
 
   private joined(): Buffer {
@@ -117,10 +111,14 @@ class LineReader {
     return id !== undefined && isWhole;
   }
 
-  private parsed(): JsonObject | undefined {
-    const [name, line] = [this.name ?? "", this.joined()];
+  /** False for a line that is not JSON. */
+  private handsOn(name: string): boolean {
+    const line = this.joined();
     const task = name === "SparkListenerTaskEnd" ? readTaskEnd(line) : undefined;
-    return task ?? parse(withoutUnreadFields(name, line));
+    const event = task ? undefined : parse(withoutUnreadFields(name, line));
+    if (task) this.sink.acceptTask(task);
+    if (event) this.sink.accept(name, event);
+    return (task ?? event) !== undefined;
   }
 }
 

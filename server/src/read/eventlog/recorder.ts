@@ -20,6 +20,7 @@ import type { SettingTexts, SkipReason } from "./model";
 import { packer } from "./packed-text";
 import { LINES_PROPERTY } from "./recorded-lines";
 import { EXCHANGE_METRICS } from "./stage-metrics";
+import { taskEndOf, type TaskEnd } from "./task-end";
 import { TaskMetrics } from "./task-metrics";
 
 /** Open-source Delta Lake has `spark.databricks.` keys too, but not the tags of a cluster. */
@@ -96,7 +97,7 @@ export class Recorder implements EventSink {
     SparkListenerJobStart: (event) => this.startJob(event),
     SparkListenerJobEnd: (event) => this.endJob(event),
     SparkListenerStageSubmitted: (event) => this.submitStage(event),
-    SparkListenerTaskEnd: (event) => this.owners.stage.get(asInteger(event["Stage ID"]))?.tasks.endTask(event),
+    SparkListenerTaskEnd: (event) => this.acceptTask(taskEndOf(event)),
     SparkListenerStageCompleted: (event) => this.completeStage(event),
     SparkListenerDriverAccumUpdates: (event) => this.updateDriverMetrics(event),
   };
@@ -108,6 +109,10 @@ export class Recorder implements EventSink {
 
   accept(name: string, event: JsonObject): void {
     this.handlers[name]?.(event);
+  }
+
+  acceptTask(task: TaskEnd | undefined): void {
+    if (task) this.owners.stage.get(task.stageId)?.tasks.endTask(task);
   }
 
   acceptNewPlan(executionId: number, read: () => JsonObject | undefined): void {

@@ -1,5 +1,6 @@
 // The tasks that computed one RDD. Spark may spread them over several attempts and stage ids.
-import { asInteger, asList, asObject, asObjects, asText, type JsonObject } from "./json";
+import { asInteger, asList, asObjects, asText, type JsonObject } from "./json";
+import type { TaskEnd } from "./task-end";
 
 /** By partition. Sparse, since Spark leaves out a zero. */
 export type PerTask = readonly number[];
@@ -64,19 +65,15 @@ export class SparkStage {
     for (const { ID, Name } of asObjects(info.Accumulables)) this.noteUpdate(asInteger(ID), asText(Name));
   }
 
-  /** `event` is the end of a task that succeeded. */
-  addTask(partition: number, event: JsonObject): void {
-    const metrics = asObject(event["Task Metrics"]);
-    this.returnsResult = event["Task Type"] === "ResultTask";
+  addTask(partition: number, task: TaskEnd): void {
+    this.returnsResult = task.returnsResult;
     if (this.runMs[partition] === undefined) this.tasksDone++;
-    this.runMs[partition] = Math.max(0, asInteger(metrics["Executor Run Time"]) ?? 0);
-    this.cpuMs[partition] = Math.round(Math.max(0, asInteger(metrics["Executor CPU Time"]) ?? 0) / NANOS_A_MS);
-    this.spillBytes[partition] = Math.max(0, asInteger(metrics["Disk Bytes Spilled"]) ?? 0);
-    for (const { ID, Name, Update } of asObjects(asObject(event["Task Info"]).Accumulables)) {
-      const [id, name] = [asInteger(ID), asText(Name)];
-      this.noteUpdate(id, name);
-      const value = id !== undefined && KEPT_PER_TASK.has(name ?? "") ? asInteger(Update) : undefined;
-      if (value === undefined || value <= 0) continue;
+    this.runMs[partition] = task.runMs;
+    this.cpuMs[partition] = Math.round(task.cpuNanos / NANOS_A_MS);
+    this.spillBytes[partition] = task.spillBytes;
+    for (const { id, name, value } of task.updates) {
+      if (!this.updated.has(id)) this.noteUpdate(id, name);
+      if (value === undefined || value <= 0 || !KEPT_PER_TASK.has(name)) continue;
       const updates = this.updates.get(id) ?? [];
       this.updates.set(id, updates);
       updates[partition] = value;

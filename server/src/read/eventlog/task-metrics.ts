@@ -1,6 +1,7 @@
 // What the tasks of one execution measured. Spark's own totals count a partition each time that it runs.
-import { asInteger, asObject, asObjects, asText, type JsonObject } from "./json";
+import { asInteger, asObjects, type JsonObject } from "./json";
 import { SparkStage, sumOf } from "./spark-stage";
+import type { TaskEnd } from "./task-end";
 
 interface Updates {
   /** The last successful one of each. Sparse, since Spark leaves out a zero. */
@@ -9,8 +10,9 @@ interface Updates {
   sumOfAll: number;
 }
 
-const attemptOf = (stageOrTask: JsonObject): string =>
-  [stageOrTask["Stage ID"], stageOrTask["Stage Attempt ID"]].map(asInteger).join(".");
+const attemptKey = (stageId: number | undefined, attemptId: number | undefined): string => `${stageId}.${attemptId}`;
+const attemptOf = (stage: JsonObject): string =>
+  attemptKey(asInteger(stage["Stage ID"]), asInteger(stage["Stage Attempt ID"]));
 
 interface Attempt {
   readonly stage: SparkStage;
@@ -21,10 +23,9 @@ interface Attempt {
 }
 
 /** Before 3.3 a task has only its place in the attempt. `take` works through the partitions in order. */
-function partitionByIndex(event: JsonObject, { isWhole, tasksBefore }: Attempt): number | undefined {
-  const index = asInteger(asObject(event["Task Info"]).Index);
+function partitionByIndex({ index, returnsResult }: TaskEnd, { isWhole, tasksBefore }: Attempt): number | undefined {
   if (isWhole || index === undefined) return index;
-  return event["Task Type"] === "ResultTask" && tasksBefore !== undefined ? tasksBefore + index : undefined;
+  return returnsResult && tasksBefore !== undefined ? tasksBefore + index : undefined;
 }
 
 export class TaskMetrics {
@@ -55,17 +56,14 @@ export class TaskMetrics {
     this.attempts.get(attemptOf(info))?.stage.endAttempt(info);
   }
 
-  endTask(event: JsonObject): void {
-    const attempt = this.attempts.get(attemptOf(event));
-    if (!attempt || asObject(event["Task End Reason"]).Reason !== "Success") return;
-    const task = asObject(event["Task Info"]);
-    const partition = asInteger(task["Partition ID"]) ?? partitionByIndex(event, attempt);
+  endTask(task: TaskEnd): void {
+    const attempt = this.attempts.get(attemptKey(task.stageId, task.attemptId));
+    if (!attempt) return;
+    const partition = task.partition ?? partitionByIndex(task, attempt);
     if (partition === undefined || partition < 0) return;
-    attempt.stage.addTask(partition, event);
-    for (const { ID, Name, Update } of asObjects(task.Accumulables)) {
-      if (!this.names.includes(asText(Name) ?? "")) continue;
-      const [id, value] = [asInteger(ID), asInteger(Update)];
-      if (id === undefined || value === undefined) continue;
+    attempt.stage.addTask(partition, task);
+    for (const { id, name, value } of task.updates) {
+      if (value === undefined || !this.names.includes(name)) continue;
       const updates = this.accumulators.get(id) ?? { byPartition: [], sumOfAll: 0 };
       this.accumulators.set(id, updates);
       updates.byPartition[partition] = value;
