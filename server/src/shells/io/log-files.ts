@@ -1,5 +1,4 @@
 // The files of an event log: one file, a folder, or the History Server's zip.
-import { randomUUID } from "node:crypto";
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { open, readdir, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -94,7 +93,7 @@ async function inZip(descriptor: number): Promise<LogFiles> {
 
 /** A zip is read from its end, so it goes to a temporary file. That loses its name at once, and so is never left behind. */
 export async function logFilesInZip(bytes: Bytes, onBytes?: (soFar: number) => void): Promise<LogFiles> {
-  const path = join(tmpdir(), `joinsight-${randomUUID()}.zip`);
+  const path = join(tmpdir(), `joinsight-${crypto.randomUUID()}.zip`);
   const descriptor = openSync(path, "wx+", 0o600);
   unlinkSync(path);
   let size = 0;

@@ -1,5 +1,4 @@
 // Replacing a file of the user's code, whole or not at all.
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -55,7 +54,7 @@ function writeLike(path: string, draft: string, text: string): void {
 
 /** `files` come from `asOnDisk`. Every new text is on disk before the first takes its file's place. */
 export function replaceFiles(files: readonly ChangedFile[]): void {
-  const drafts = files.map((file) => ({ ...file, draft: join(dirname(file.path), `.joinsight-${randomUUID()}`) }));
+  const drafts = files.map((file) => ({ ...file, draft: join(dirname(file.path), `.joinsight-${crypto.randomUUID()}`) }));
   try {
     for (const { path, draft, after } of drafts) writeLike(path, draft, after);
     const stale = drafts.find(({ path, before }) => !holds(path, before));
