@@ -24,6 +24,15 @@ const firstAnswer = (logs, id, queries) =>
 
 const explain = (path) => () => execFileSync(process.execPath, ["dist/cli.js", "explain", path]);
 
+/** The machine's speed changes within the server's one answer, so our turn lasts about as long and counts by its mean. */
+const RUNS_A_TURN = 5;
+
+const meanOf = (task) => () => {
+  const start = performance.now();
+  for (let run = 0; run < RUNS_A_TURN; run++) task();
+  return { ms: (performance.now() - start) / RUNS_A_TURN };
+};
+
 export async function historyServer() {
   for (const [name, write, target] of LOGS) {
     const folder = mkdtempSync(join(tmpdir(), "joinsight-bench-"));
@@ -35,7 +44,7 @@ export async function historyServer() {
       const log = join(logs, id);
       mkdirSync(logs);
       renameSync(unnamed, log);
-      const served = await race(() => firstAnswer(logs, id, queries), explain(log), { warmUp: 0, rounds: 5 });
+      const served = await race(() => firstAnswer(logs, id, queries), meanOf(explain(log)), { warmUp: 0, rounds: 9 });
       report(
         `100 MB of ${name}: History Server / explain`,
         served.ratio,
