@@ -116,6 +116,10 @@ test("a partition that ran again under another stage id counts once", async () =
   ]);
 });
 
+test("a task whose partition is past any real stage's is left out", async () => {
+  expect(await joinLinesAfter([...STAGE, task(7, 2 ** 32 - 2, 70, 20, 50)])).toEqual(await joinLinesAfter(STAGE));
+});
+
 test("a join returned no rows only if its stage finished", async () => {
   const empty = [submitted(7, 70), ...[0, 1, 2].map((partition) => task(7, partition, 5, 0, 1))];
   expect(await joinLinesAfter(empty)).toEqual([expect.stringContaining(": rowsOut=0 sparkStage=7 taskMs=15 ")]);

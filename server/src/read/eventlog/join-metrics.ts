@@ -16,8 +16,8 @@ type Measured = { readonly [Name in keyof JoinFields]?: JoinFields[Name] | undef
 const ICEBERG_FILE_BYTES = "total data file size (bytes)";
 const BROADCAST_TIMES = ["time to collect", "time to build", "time to broadcast"];
 
-const ascending = (values: PerTask): number[] => Object.values(values).sort((a, b) => a - b);
-const middleOf = (sorted: readonly number[]): number => sorted[Math.floor((sorted.length - 1) / 2)] ?? 0;
+const ascending = (values: PerTask): Float64Array => new Float64Array(Object.values(values)).sort();
+const middleOf = (sorted: Float64Array): number => sorted[Math.floor((sorted.length - 1) / 2)] ?? 0;
 
 function costOf(stage: SparkStage | undefined, queryTaskMs: number): Measured {
   if (!stage?.isFinished) return { sparkStage: stage?.id };

@@ -264,11 +264,11 @@ export class Recorder implements EventSink {
     if (!owner || stage["Failure Reason"]) return;
     const { totals } = this.metrics;
     for (const { ID, Value } of asObjects(stage.Accumulables)) {
-      const [id, sparkTotal] = [asInteger(ID), asInteger(Value)];
-      const value = id === undefined || sparkTotal === undefined ? undefined : owner.tasks.total(id, sparkTotal);
+      const id = asInteger(ID);
+      const value = owner.tasks.total(id, Value);
+      if (value === undefined) continue;
       // AQE planned again when the stage first finished.
-      const time = totals.get(id)?.time ?? asInteger(stage["Completion Time"]);
-      if (value !== undefined) totals.set(id, { value, time });
+      totals.set(id, { value, time: totals.get(id)?.time ?? asInteger(stage["Completion Time"]) });
     }
   }
 

@@ -49,10 +49,8 @@ function readBy(stage: SparkStage, readers: readonly LoggedOperator[], plan: Mea
   if (readers.length > 1 && !areAlike) return undefined;
   const bytes: number[] = [];
   for (const metric of BYTES_READ)
-    for (const [task, value] of Object.entries(updatesOf(metric)))
-      bytes[Number(task)] = (bytes[Number(task)] ?? 0) + value / readers.length;
-  const each: number[] = [];
-  for (const [task, value] of Object.entries(rows)) each[Number(task)] = Math.ceil(value / readers.length);
+    updatesOf(metric).forEach((value, task) => (bytes[task] = (bytes[task] ?? 0) + value / readers.length));
+  const each = rows.map((value) => Math.ceil(value / readers.length));
   const tasks = stage.partitions ?? 0;
   const share = isSplit ? "split" : !isInOrder || tasks > partitions ? "whole" : tasks === partitions ? "one" : "run";
   return { rows: each, bytes, partitions, tasks, share };
@@ -80,22 +78,20 @@ const PADDING = 0.05;
 
 /** The partitions that the task with the most rows may have read. */
 export function heavyPartitionOf({ rows, partitions, tasks, share }: ShuffleRead): Bounds | undefined {
-  const entries = Object.entries(rows).map(([task, count]) => ({ task: Number(task), count }));
   const most = largestOf(rows);
-  const heavy = entries.find(({ count }) => count === most)?.task;
-  if (heavy === undefined || share === "split" || share === "whole") return undefined;
+  const heavy = rows.indexOf(most);
+  if (heavy < 0 || share === "split" || share === "whole") return undefined;
   if (share === "one") return exactly(heavy);
   // Every other task has a partition at least.
   const sure = { min: heavy, max: partitions - (tasks - heavy) };
-  const others = entries.filter(({ task }) => task !== heavy);
-  const counts = others.map(({ count }) => count);
-  if (sumOf(counts) < EVEN_FROM_ROWS * partitions || others.length < tasks - 1) return sure;
+  const others = rows.filter((_, task) => task !== heavy);
+  if (sumOf(others) < EVEN_FROM_ROWS * partitions || others.length < tasks - 1) return sure;
   // Hashing spreads the other keys evenly, so the rows before and after the task say where it lies. AQE merges into an
   // oversized partition only what is too small to be a task: a run on each side.
-  const isOversized = others.length > 1 && most > 2 * largestOf(counts);
-  const own = isOversized ? 2 * counts.reduce((a, b) => Math.min(a, b)) : most;
-  const before = sumOf(others.filter(({ task }) => task < heavy).map(({ count }) => count));
-  const all = sumOf(counts) + own;
+  const isOversized = others.length > 1 && most > 2 * largestOf(others);
+  const own = isOversized ? 2 * others.reduce((a, b) => Math.min(a, b)) : most;
+  const before = sumOf(rows.slice(0, heavy));
+  const all = sumOf(others) + own;
   const min = Math.max(sure.min, Math.floor(partitions * (before / all - PADDING)));
   const max = Math.min(sure.max, Math.ceil(partitions * ((before + own) / all + PADDING)));
   return min <= max ? { min, max } : sure;

@@ -13,8 +13,8 @@ export const BYTES_READ = ["local bytes read", "remote bytes read"];
 const NANOS_A_MS = 1e6;
 export const KEPT_PER_TASK: ReadonlySet<string> = new Set([...OUTPUT_ROWS, ROWS_WRITTEN, ROWS_READ, ...BYTES_READ]);
 
-export const sumOf = (values: PerTask): number => Object.values(values).reduce((sum, value) => sum + value, 0);
-export const largestOf = (values: PerTask): number => Object.values(values).reduce((a, b) => Math.max(a, b), 0);
+export const sumOf = (values: PerTask): number => values.reduce((sum, value) => sum + value, 0);
+export const largestOf = (values: PerTask): number => values.reduce((a, b) => Math.max(a, b), 0);
 
 /** How often a cartesian product runs its left and its right input: once for each partition of the other. */
 function cartesianRunsIn(rdds: readonly JsonObject[]): (number | undefined)[][] {
@@ -74,8 +74,8 @@ export class SparkStage {
     for (const { id, name, value } of task.updates) {
       if (!this.updated.has(id)) this.noteUpdate(id, name);
       if (value === undefined || value <= 0 || !KEPT_PER_TASK.has(name)) continue;
-      const updates = this.updates.get(id) ?? [];
-      this.updates.set(id, updates);
+      let updates = this.updates.get(id);
+      if (!updates) this.updates.set(id, (updates = []));
       updates[partition] = value;
     }
   }

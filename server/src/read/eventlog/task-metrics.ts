@@ -10,6 +10,9 @@ interface Updates {
   sumOfAll: number;
 }
 
+/** Far beyond any real stage. A larger number is damage, and each sum would count up to it. */
+const MOST_PARTITIONS = 2 ** 22;
+
 const attemptKey = (stageId: number | undefined, attemptId: number | undefined): string => `${stageId}.${attemptId}`;
 const attemptOf = (stage: JsonObject): string =>
   attemptKey(asInteger(stage["Stage ID"]), asInteger(stage["Stage Attempt ID"]));
@@ -29,7 +32,7 @@ function partitionByIndex({ index, returnsResult }: TaskEnd, { isWhole, tasksBef
 }
 
 export class TaskMetrics {
-  private readonly accumulators = new Map<number, Updates>();
+  private readonly accumulators = new Map<number | undefined, Updates>();
   private readonly attempts = new Map<string, Attempt>();
   private readonly byRdd = new Map<number | string, SparkStage>();
 
@@ -60,21 +63,20 @@ export class TaskMetrics {
     const attempt = this.attempts.get(attemptKey(task.stageId, task.attemptId));
     if (!attempt) return;
     const partition = task.partition ?? partitionByIndex(task, attempt);
-    if (partition === undefined || partition < 0) return;
+    if (partition === undefined || partition < 0 || partition >= MOST_PARTITIONS) return;
     attempt.stage.addTask(partition, task);
     for (const { id, name, value } of task.updates) {
       if (value === undefined || !this.names.includes(name)) continue;
-      const updates = this.accumulators.get(id) ?? { byPartition: [], sumOfAll: 0 };
-      this.accumulators.set(id, updates);
+      let updates = this.accumulators.get(id);
+      if (!updates) this.accumulators.set(id, (updates = { byPartition: [], sumOfAll: 0 }));
       updates.byPartition[partition] = value;
       updates.sumOfAll += value;
     }
   }
 
   /** Counts each partition once. Undefined unless the tasks that were read account for all of Spark's total. */
-  total(accumulator: number, sparkTotal: number): number | undefined {
+  total(accumulator: number | undefined, sparkTotal: unknown): number | undefined {
     const updates = this.accumulators.get(accumulator);
-    if (updates?.sumOfAll !== sparkTotal) return undefined;
-    return sumOf(updates.byPartition);
+    return updates && updates.sumOfAll === asInteger(sparkTotal) ? sumOf(updates.byPartition) : undefined;
   }
 }
