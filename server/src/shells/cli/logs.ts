@@ -4,6 +4,7 @@ import { shownName } from "../history/address";
 import type { Explaining } from "../io/explaining";
 import { NoApplicationNamed } from "../io/import-log";
 import { readRun, type ReadRun, type RunReading } from "../io/read-run";
+import { optimiseOnlyHotCode } from "../io/v8-tuning";
 import { complain } from "./exit";
 
 function showProgress(text: string): void {
@@ -13,6 +14,7 @@ function showProgress(text: string): void {
 export async function readAndTell(path: string, how: Explaining, reading?: RunReading): Promise<ReadRun> {
   const onProgress = (share: number): void => showProgress(`Reading: ${Math.floor(share * 100)}%`);
   const onDownload = (bytes: number): void => showProgress(`Downloading: ${Math.floor(bytes / 1e6)} MB`);
+  optimiseOnlyHotCode();
   const run = await readRun(path, how, { ...reading, onProgress, onDownload })
     .finally(() => showProgress(""))
     .catch((error: Error) => {

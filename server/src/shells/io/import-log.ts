@@ -1,12 +1,11 @@
 // An event log from a disk, a pipe or a History Server.
-import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import type { ServedRun } from "../../../../shared/src/protocol";
-import { MiB } from "../../../../shared/src/setting-values";
 import { readLog, type Bytes, type ImportedLog, type LogReading } from "../../api";
 import { isAddress, readAddress, type Address } from "../history/address";
 import { recentRuns, withLog } from "../history/applications";
 import type { Access } from "../history/request";
 import { logFilesAt, logFilesInZip, type LogFiles } from "./log-files";
+import { restrainLargeHeap } from "./v8-tuning";
 
 export interface Importing extends LogReading, Access {
   /** Gets the bytes so far. A History Server does not tell how many there will be. */
@@ -25,14 +24,9 @@ export class NoApplicationNamed extends Error {
 const MOST_RUNS_LISTED = 20;
 const STILL_RUNNING = "The application is still running, so this is only what it has logged so far.";
 
-/** A long log makes much garbage and keeps little, and V8 would let the heap grow fourfold between collections. */
-const FRUGAL_HEAP = "--heap-growing-percent=15";
-/** Below this, the extra collections cost time and save little. */
-const SMALL_HEAP = 32 * MiB;
-
 function readAndClose({ files, close }: LogFiles, reading?: LogReading): Promise<ImportedLog> {
   const onProgress = (share: number): void => {
-    if (getHeapStatistics().used_heap_size > SMALL_HEAP) setFlagsFromString(FRUGAL_HEAP);
+    restrainLargeHeap();
     reading?.onProgress?.(share);
   };
   return readLog(files, { ...reading, onProgress }).finally(close);
