@@ -1,7 +1,8 @@
 // The Spark stage that each operator of a query ran in, and the rows that it returned.
 import { groupBy } from "../../text/group-by";
+import { OUTPUT_ROWS, ROWS_WRITTEN } from "./metric-names";
 import { endsStage, keepsRows, type LoggedOperator } from "./plan-tree";
-import { OUTPUT_ROWS, ROWS_WRITTEN, sumOf, type SparkStage } from "./spark-stage";
+import { sumOf, type SparkStage } from "./spark-stage";
 
 /** What is known apart from one execution's tasks, keyed by accumulator. */
 export interface Metrics {

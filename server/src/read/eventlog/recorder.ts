@@ -16,10 +16,10 @@ import {
 import { failureIn } from "./failure";
 import { asInteger, asList, asObject, asObjects, asText, isObject, type JsonObject } from "./json";
 import type { Metrics } from "./measured-plan";
+import { EXCHANGE_METRICS } from "./metric-names";
 import type { SettingTexts, SkipReason } from "./model";
 import { packer } from "./packed-text";
 import { LINES_PROPERTY } from "./recorded-lines";
-import { EXCHANGE_METRICS } from "./stage-metrics";
 import { taskEndOf, type TaskEnd } from "./task-end";
 import { TaskMetrics } from "./task-metrics";
 

@@ -3,8 +3,9 @@ import { groupBy } from "../../text/group-by";
 import { readPartitioning } from "../plan/exchange";
 import { exactly, type Bounds } from "../plan/statistics";
 import type { MeasuredPlan } from "./measured-plan";
+import { BYTES_READ, ROWS_READ } from "./metric-names";
 import { firstAbove, type LoggedOperator } from "./plan-tree";
-import { BYTES_READ, largestOf, ROWS_READ, sumOf, type PerTask, type SparkStage } from "./spark-stage";
+import { largestOf, sumOf, type PerTask, type SparkStage } from "./spark-stage";
 
 export interface ShuffleRead {
   readonly rows: PerTask;

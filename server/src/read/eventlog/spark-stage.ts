@@ -1,17 +1,12 @@
 // The tasks that computed one RDD. Spark may spread them over several attempts and stage ids.
 import { asInteger, asList, asObjects, asText, type JsonObject } from "./json";
+import { KEPT_PER_TASK } from "./metric-names";
 import type { TaskEnd } from "./task-end";
 
 /** By partition. Sparse, since Spark leaves out a zero. */
 export type PerTask = readonly number[];
 
-/** RAPIDS has a name of its own. */
-export const OUTPUT_ROWS = ["number of output rows", "output rows", "Number of rows produced"];
-export const ROWS_WRITTEN = "shuffle records written";
-export const ROWS_READ = "records read";
-export const BYTES_READ = ["local bytes read", "remote bytes read"];
 const NANOS_A_MS = 1e6;
-export const KEPT_PER_TASK: ReadonlySet<string> = new Set([...OUTPUT_ROWS, ROWS_WRITTEN, ROWS_READ, ...BYTES_READ]);
 
 export const sumOf = (values: PerTask): number => values.reduce((sum, value) => sum + value, 0);
 export const largestOf = (values: PerTask): number => values.reduce((a, b) => Math.max(a, b), 0);

@@ -4,11 +4,10 @@ import type { StageFields, StageLine } from "../annotations/stage-line";
 import { readPartitioning } from "../plan/exchange";
 import { exactly, type Bounds } from "../plan/statistics";
 import type { MeasuredPlan } from "./measured-plan";
+import { EXCHANGE_METRICS } from "./metric-names";
 import { firstBelow, type LoggedOperator } from "./plan-tree";
 import type { ShuffleRead } from "./shuffle-reads";
-import { largestOf, ROWS_WRITTEN, sumOf } from "./spark-stage";
-
-export const EXCHANGE_METRICS: readonly string[] = ["data size", ROWS_WRITTEN, "shuffle bytes written"];
+import { largestOf, sumOf } from "./spark-stage";
 
 /** Spark rounds each block's size up by at most a tenth, or averages the small ones down by less. */
 const BLOCK_SIZE_ERROR = { down: 0.9, up: 1.1 };

@@ -1,7 +1,6 @@
 // The few fields of a task's end that are read. Such events are most of a log, and `JSON.parse` builds all of each.
 import { asInteger, asObject, asObjects, asText, type JsonObject } from "./json";
-import { KEPT_PER_TASK } from "./spark-stage";
-import { EXCHANGE_METRICS } from "./stage-metrics";
+import { EXCHANGE_METRICS, KEPT_PER_TASK } from "./metric-names";
 
 export interface MetricUpdate {
   readonly id: number;
