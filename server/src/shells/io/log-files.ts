@@ -59,7 +59,10 @@ const DEFLATED = 8;
 
 /** The library's own inflating hands over 16 KiB at a time, which makes a large log half as slow again. */
 async function* bytesOf(entry: Entry, zip: ZipFile): Bytes {
-  if (entry.compressionMethod !== DEFLATED || entry.isEncrypted()) return yield* await zip.openReadStreamPromise(entry);
+  if (entry.compressionMethod !== DEFLATED || entry.isEncrypted()) {
+    yield* await zip.openReadStreamPromise(entry);
+    return;
+  }
   const packed = await zip.openReadStreamPromise(entry, { decodeFileData: false });
   let size = 0;
   for await (const chunk of pipeline(packed, createInflateRaw({ chunkSize: CHUNK_SIZE }), () => undefined) as Bytes) {

@@ -54,7 +54,10 @@ function writeLike(path: string, draft: string, text: string): void {
 
 /** `files` come from `asOnDisk`. Every new text is on disk before the first takes its file's place. */
 export function replaceFiles(files: readonly ChangedFile[]): void {
-  const drafts = files.map((file) => ({ ...file, draft: join(dirname(file.path), `.joinsight-${crypto.randomUUID()}`) }));
+  const drafts = files.map((file) => ({
+    ...file,
+    draft: join(dirname(file.path), `.joinsight-${crypto.randomUUID()}`),
+  }));
   try {
     for (const { path, draft, after } of drafts) writeLike(path, draft, after);
     const stale = drafts.find(({ path, before }) => !holds(path, before));
