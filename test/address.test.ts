@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readAddress } from "../server/src/shells/history/address";
 import { cli, cliInBackground as run, scratchFolder } from "./support/cli";
-import { startStandIn, zipOf } from "./support/stand-in-server";
+import { newCertificate, startStandIn, zipOf } from "./support/stand-in-server";
 
 const SECRET = "s3cr3t-t0ken";
 
@@ -54,6 +54,15 @@ test.each([
     expect(JSON.stringify(await run(["explain", "--format", "json", page], env))).not.toContain(SECRET);
   }
   expect(requests.map((request) => request.headers)).toMatchObject([headers, headers, headers]);
+});
+
+test("a private authority is trusted once it is named, and no token is sent before", async () => {
+  const certificate = newCertificate();
+  const { address, requests } = await startStandIn(undefined, certificate);
+  const call = ["explain", `${address}/history/app-2/`];
+  const refused = await run(call, { JOINSIGHT_TOKEN: SECRET });
+  expect([refused.status, refused.stderr, requests]).toEqual([2, expect.stringContaining("not trusted"), []]);
+  expect((await run(call, { NODE_EXTRA_CA_CERTS: certificate.path })).stdout).toMatch(/^new-leads: 3 queries/);
 });
 
 test("a redirect is followed on the same server, and to no other", async () => {

@@ -1,11 +1,15 @@
 // A stand-in for a History Server, on loopback, for what the real one cannot be made to do.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { onTestFinished } from "vitest";
 import { ZipFile } from "yazl";
+import { scratchFolder } from "./cli";
 
 export function zipOf(run) {
   const zip = new ZipFile();
@@ -24,10 +28,19 @@ const APPLICATIONS = {
 };
 const listed = (id) => ({ id, name: "new-leads", attempts: APPLICATIONS[id][0] });
 
+/** For loopback, and its own authority. `path` is the certificate's. */
+export function newCertificate() {
+  const [path, keyPath] = ["cert.pem", "key.pem"].map((name) => join(scratchFolder(), name));
+  const kind = "req -x509 -newkey rsa:2048 -nodes -subj /CN=stand-in -addext subjectAltName=IP:127.0.0.1".split(" ");
+  execFileSync("openssl", [...kind, "-out", path, "-keyout", keyPath], { stdio: "pipe" });
+  return { path, cert: readFileSync(path), key: readFileSync(keyPath) };
+}
+
 /** `intercept` may answer a request first. Gives the address, which has a prefix, and the requests so far. */
-export async function startStandIn(intercept = () => false) {
+export async function startStandIn(intercept = () => false, certificate = undefined) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const server = certificate ? createSecureServer({ cert: certificate.cert, key: certificate.key }) : createServer();
+  server.on("request", async (request, response) => {
     requests.push(request);
     if (await intercept(request, response)) return;
     const [, id, logs] = /\/spark\/api\/v1\/applications(?:\/(app-\d))?(?:\/\d)?(\/logs)?(\?.*)?$/.exec(
@@ -40,6 +53,6 @@ export async function startStandIn(intercept = () => false) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  const origin = `${certificate ? "https" : "http"}://127.0.0.1:${server.address().port}`;
   return { origin, address: `${origin}/spark`, requests };
 }
