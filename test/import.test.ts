@@ -131,7 +131,7 @@ test.each([["no codec", Buffer.from], ...Object.entries(CODECS)])(
   "a source may use one buffer for all its chunks, with %s",
   async (_, pack) => {
     const [bytes, chunk] = [pack(EVENT_LOG), Buffer.alloc(97)];
-    function* open() {
+    async function* open() {
       for (let at = 0; at < bytes.length; at += chunk.length) yield chunk.subarray(0, bytes.copy(chunk, 0, at));
     }
     const { queries } = await imported(EVENT_LOG);
@@ -139,9 +139,18 @@ test.each([["no codec", Buffer.from], ...Object.entries(CODECS)])(
   },
 );
 
+test("other work gets its turn while a large log is read", async () => {
+  const [happened, blankLines] = [[], `${" ".repeat(999)}\n`.repeat(2000)];
+  const onProgress = () => {
+    if (happened.push("chunk") === 1) setImmediate(() => happened.push("other work"));
+  };
+  await importLog(saved({ log: EVENT_LOG + blankLines }), { onProgress });
+  expect(happened.slice(0, -1)).toContain("other work");
+});
+
 test("a file that is refused at its start is closed", async () => {
   let isClosed = false;
-  function* open() {
+  async function* open() {
     try {
       for (;;) yield Buffer.from("No event.\n".repeat(5000));
     } finally {

@@ -8,7 +8,7 @@ export interface LogFile {
   /** With `/`, from the folder or zip that holds it. */
   readonly path: string;
   readonly size: number;
-  readonly open: () => Bytes | Iterable<Uint8Array>;
+  readonly open: () => Bytes;
 }
 
 /** The input is no event log that we read. */

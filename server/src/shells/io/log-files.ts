@@ -4,6 +4,7 @@ import { open, readdir, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { createInflateRaw } from "node:zlib";
 import { fromFd, type Entry, type Options, type ZipFile } from "yauzl";
@@ -18,10 +19,14 @@ export interface LogFiles {
 }
 
 /** A stream would cost a new buffer and a trip to another thread for each chunk, a tenth of a large log's time. */
-function* chunksOf(path: string): Iterable<Uint8Array> {
+async function* chunksOf(path: string): Bytes {
   const [descriptor, chunk] = [openSync(path, "r"), Buffer.allocUnsafe(CHUNK_SIZE)];
   try {
-    for (let length; (length = readSync(descriptor, chunk)) > 0;) yield chunk.subarray(0, length);
+    for (let length; (length = readSync(descriptor, chunk)) > 0;) {
+      yield chunk.subarray(0, length);
+      // The MCP server must answer a ping meanwhile.
+      await setImmediate();
+    }
   } finally {
     closeSync(descriptor);
   }
