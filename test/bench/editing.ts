@@ -10,7 +10,7 @@ import { twoTablePlan } from "../support/analysis";
 import { JOB, loggedPlan, otherJob } from "../support/hot-key-job";
 import { positionOf, startServer } from "../support/lsp";
 import { ipynb } from "../support/notebook";
-import { median, ms, race, report } from "./measure";
+import { median, ms, race, report, retainedBytes } from "./measure";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const constants = (rows) => `CODES = {\n${many(rows, (row) => `    "c${row}": ("n${row}", ${row}),\n`).join("")}}\n`;
@@ -92,14 +92,6 @@ const SHAPES = {
   "SQL files": (scale) => many(1000 * scale, (index) => ({ path: `q${index}.sql`, text: query(index) })),
 };
 
-/** With the syntax trees, as an editor keeps them. */
-function keptAfter(work) {
-  const heap = () => (globalThis.gc(), process.memoryUsage().heapUsed);
-  const before = heap();
-  const kept = work();
-  return { bytes: heap() - before, kept }.bytes;
-}
-
 export async function codeGrowth() {
   const logged = await loggedPlan();
   for (const [name, filesAt] of Object.entries(SHAPES)) {
@@ -108,11 +100,14 @@ export async function codeGrowth() {
       const plan = name === "SQL files" ? SQL_PLAN : logged;
       const analysis = analyze(plan, DEFAULT_OPTIONS, files, reader.programOf(files));
       if (!analysis.report.plans[0].joins[0].source) throw new Error(`no join was found in the ${name}`);
+      // The reader holds the syntax trees, as in an editor.
       return { reader, analysis };
     };
     const { ratio, times } = await race(work(10), work(1), { warmUp: 1, rounds: 5 });
     report(`10× the ${name}: time / input`, ratio / 10, { atMost: 1.5 }, times);
-    const [large, small] = [10, 1].map((scale) => median(many(3, () => keptAfter(work(scale)))) / 2 ** 20);
+    const [large, small] = [10, 1].map(
+      (scale) => median(many(3, () => retainedBytes(work(scale), 20 / scale))) / 2 ** 20,
+    );
     const sizes = `${large.toFixed(1)} MiB / ${small.toFixed(1)} MiB`;
     report(`10× the ${name}: memory kept / input`, large / small / 10, { atMost: 1.5 }, sizes);
   }

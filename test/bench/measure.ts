@@ -19,6 +19,14 @@ export async function race(task, yardstick, { warmUp, rounds }) {
   };
 }
 
+/** The heap that one result of `work` keeps. A reading is off by some 250 KB, so a small result needs many copies. */
+export function retainedBytes(work, copies) {
+  const used = () => (globalThis.gc(), globalThis.gc(), process.memoryUsage().heapUsed);
+  const before = used();
+  const kept = Array.from({ length: copies }, work);
+  return (used() - before) / kept.length;
+}
+
 export function report(name, ratio, { atMost = Infinity, atLeast = 0 }, detail) {
   const isMet = ratio <= atMost && ratio >= atLeast;
   const target = atLeast ? `≥ ${atLeast}` : Number.isFinite(atMost) ? `≤ ${atMost}` : "no target";

@@ -3,7 +3,7 @@ import { analyze, diagnosticsOf } from "../../server/src/api";
 import { positionOf, startServer } from "../support/lsp";
 import { fixture } from "../support/recorded";
 import { asManyPlans, asOnePlan } from "./grow";
-import { race, report } from "./measure";
+import { race, report, retainedBytes } from "./measure";
 
 const PLANS = ["q64", "adaptive"].map((name) => [name, fixture(`${name}.formatted.plan`)]);
 const wordPass = (text) => () => void text.match(/\w+/g);
@@ -17,13 +17,6 @@ export async function inProcess() {
     });
     report(`${name}: parse, verdicts and diagnostics / word pass`, ratio, { atMost: 8 }, times);
   }
-}
-
-function retainedBytes(text, copies) {
-  const used = () => (globalThis.gc(), globalThis.gc(), process.memoryUsage().heapUsed);
-  const before = used();
-  const kept = Array.from({ length: copies }, () => analyze(text));
-  return (used() - before) / kept.length;
 }
 
 export async function growth() {
@@ -45,10 +38,10 @@ export async function growth() {
         const { ratio, times } = await race(() => void analyze(large), repeatSmall, { warmUp: 1, rounds: 15 });
         const factor = large.length / small.length;
         report(`${name} ×${copies} as ${form}: time / input`, (ratio * copies) / factor, { atMost: 1.5 }, times);
-        const bytes = retainedBytes(large, 100 / copies);
+        const bytes = retainedBytes(() => analyze(large), 100 / copies);
         report(
           `${name} ×${copies} as ${form}: memory / input`,
-          bytes / retainedBytes(small, 100) / factor,
+          bytes / retainedBytes(() => analyze(small), 100) / factor,
           { atMost: 1.5 },
           `${(bytes / 2 ** 20).toFixed(1)} MiB`,
         );
