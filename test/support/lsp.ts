@@ -13,10 +13,10 @@ export async function startServer({
   cannotRegister = undefined,
 } = {}) {
   const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
-  const connection = createMessageConnection(
-    new StreamMessageReader(child.stdout),
-    new StreamMessageWriter(child.stdin),
-  );
+  const reader = new StreamMessageReader(child.stdout);
+  // A server that is stopped inside a message would leave this timer running for ever.
+  reader.partialMessageTimeout = 0;
+  const connection = createMessageConnection(reader, new StreamMessageWriter(child.stdin));
   const notifications = [];
   const waiting = new Map();
   const versions = new Map();
