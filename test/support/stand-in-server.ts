@@ -30,7 +30,8 @@ const listed = (id) => ({ id, name: "new-leads", attempts: APPLICATIONS[id][0] }
 
 /** For loopback, and its own authority. `path` is the certificate's. */
 export function newCertificate() {
-  const [path, keyPath] = ["cert.pem", "key.pem"].map((name) => join(scratchFolder(), name));
+  const folder = scratchFolder();
+  const [path, keyPath] = [join(folder, "cert.pem"), join(folder, "key.pem")];
   const kind = "req -x509 -newkey rsa:2048 -nodes -subj /CN=stand-in -addext subjectAltName=IP:127.0.0.1".split(" ");
   execFileSync("openssl", [...kind, "-out", path, "-keyout", keyPath], { stdio: "pipe" });
   return { path, cert: readFileSync(path), key: readFileSync(keyPath) };

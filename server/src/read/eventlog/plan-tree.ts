@@ -1,6 +1,7 @@
 // An event's `sparkPlanInfo` as operators, each with the accumulators that measure it.
 import { operatorNamed, type OperatorKind } from "../plan/operators";
 import { asInteger, asObject, asObjects, asText, type JsonObject } from "./json";
+import { ROWS_WRITTEN } from "./metric-names";
 
 export interface LoggedOperator {
   readonly name: string;
@@ -82,7 +83,7 @@ export const isFilter = ({ name }: LoggedOperator): boolean => /Filter(Exec)?(Tr
 
 /** Its input runs in another Spark stage than its consumer. A limit shuffles with no exchange in the plan. */
 export const endsStage = ({ kind, metrics }: LoggedOperator): boolean =>
-  kind === "exchange" || kind === "broadcast-exchange" || metrics.has("shuffle records written");
+  kind === "exchange" || kind === "broadcast-exchange" || metrics.has(ROWS_WRITTEN);
 
 /** The first operator from `top` downwards that `passes` does not let through. */
 export function firstBelow(
